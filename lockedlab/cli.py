@@ -1,0 +1,79 @@
+"""The `lockedlab` command: picks a module of `lockedlab.commands` and runs it."""
+
+import argparse
+import difflib
+import io
+import sys
+from collections.abc import Sequence
+from importlib import import_module
+
+from lockedlab import __version__
+from lockedlab.errors import UserError
+
+COMMANDS = {
+    "students": {
+        "learn": "open the course in JupyterLab",
+        "check": "check your exercises from a clean start, and see what to do next",
+        "play": "play in the terminal",
+        "solve": "print a shortest way to win a world",
+    },
+    "instructors": {
+        "release": "make the students' bundle, without solutions",
+        "site": "build the course as a static web site",
+        "grade": "turn uploads into marks, feedback and a report",
+        "review": "open Formgrader to mark and comment by hand",
+        "export": "write grade sheets and feedback zips",
+        "gradescope": "build a Gradescope autograder zip",
+        "demo": "grade a synthetic class and open its report",
+    },
+    "authors": {
+        "refresh": "run a lesson or a solution and store its outputs",
+        "build": "regenerate exercises/ from solutions/",
+        "mutate": "test the checks by breaking the model answers",
+        "test": "run the project's tests",
+    },
+}
+SUMMARIES = {name: text for group in COMMANDS.values() for name, text in group.items()}
+
+
+def overview() -> str:
+    """List the commands by who uses them."""
+    lines = ["usage: lockedlab COMMAND [--help]"]
+    for who, group in COMMANDS.items():
+        lines += ["", f"For {who}:", *(f"  {name:<11} {text}" for name, text in group.items())]
+    return "\n".join(lines)
+
+
+def run(name: str, arguments: Sequence[str]) -> int:
+    """Run one command. Only its own module is imported, so students never wait for nbgrader."""
+    if name not in SUMMARIES:
+        near = difflib.get_close_matches(name, SUMMARIES, n=1)
+        fix = f"Did you mean {near[0]!r}?" if near else "`lockedlab --help` lists the commands."
+        raise UserError(f"there is no command {name!r}. {fix}")
+    command = import_module(f"lockedlab.commands.{name}")
+    parser = argparse.ArgumentParser(prog=f"lockedlab {name}", description=SUMMARIES[name])
+    command.configure(parser)
+    return int(command.run(parser.parse_args(arguments)))
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    """Run the command line and return its exit status."""
+    arguments = list(sys.argv[1:] if argv is None else argv)
+    for stream in (sys.stdout, sys.stderr):
+        # On Windows a pipe has a code page that lacks most of the world's names.
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="replace")
+    if not arguments or arguments[0] in ("-h", "--help"):
+        print(overview())
+        return 0
+    if arguments[0] == "--version":
+        print(__version__)
+        return 0
+    try:
+        return run(arguments[0], arguments[1:])
+    except UserError as error:
+        print(f"lockedlab: {error}", file=sys.stderr)
+        return 2
+    except KeyboardInterrupt:
+        print("\nStopped.", file=sys.stderr)
+        return 130

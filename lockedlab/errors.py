@@ -1,0 +1,5 @@
+"""The error for faults that the user can put right."""
+
+
+class UserError(Exception):
+    """Names a cause and its fix. The command line prints it without a traceback."""

@@ -1,0 +1,42 @@
+"""Finds the course's notebooks, in a checkout, a student bundle or an installed package."""
+
+from functools import cache
+from importlib.metadata import files
+from pathlib import Path
+
+from lockedlab.errors import UserError
+
+START_PAGE = Path("course", "00-start.ipynb")
+
+
+@cache
+def root() -> Path:
+    """The folder that holds `course/`, `exercises/` and, for instructors, `solutions/`."""
+    beside_package = Path(__file__).resolve().parent.parent
+    if (beside_package / START_PAGE.parent).is_dir():
+        return beside_package
+    for file in files("locked-lab") or []:
+        if file.parts[-2:] == START_PAGE.parts:
+            return Path(str(file.locate())).resolve().parent.parent
+    raise UserError("the lessons are missing from this installation. Install the course again.")
+
+
+def solutions() -> Path:
+    """The folder of model answers, which a student's bundle doesn't have."""
+    folder = root() / "solutions"
+    if not folder.is_dir():
+        raise UserError(
+            "this copy of the course has no solutions, as it was made for students. "
+            "Run the command from the full course."
+        )
+    return folder
+
+
+def assignment_ids(folder: Path) -> list[str]:
+    """The assignments in a folder laid out as `ID/ID.ipynb`, in the course's order."""
+    return sorted(path.stem for path in folder.glob("*/*.ipynb") if path.stem == path.parent.name)
+
+
+def assignment(folder: Path, assignment_id: str) -> Path:
+    """Where such a folder keeps one assignment's notebook."""
+    return folder / assignment_id / f"{assignment_id}.ipynb"
