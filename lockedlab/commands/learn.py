@@ -1,0 +1,59 @@
+"""`lockedlab learn`: copy the course into the student's own folder and open it."""
+
+import argparse
+from pathlib import Path
+
+from lockedlab import materials
+from lockedlab.errors import UserError
+from lockedlab.student.folder import DEFAULT_NAME, Changes, default_folder, fresh_copy, update
+from lockedlab.student.jupyter import serve_to_student
+
+MOST_NAMED = 4
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "folder",
+        nargs="?",
+        type=Path,
+        metavar="FOLDER",
+        help=f"where your work is kept (default: the course folder you are in, or {DEFAULT_NAME})",
+    )
+    parser.add_argument("--no-browser", action="store_true", help="only print the address to open")
+    parser.add_argument(
+        "--fresh",
+        metavar="NOTEBOOK",
+        help="put an untouched copy beside your own and stop, as in --fresh exercises/07-commands",
+    )
+
+
+def run(args: argparse.Namespace) -> int:
+    folder = (args.folder or default_folder(Path.cwd())).expanduser().resolve()
+    try:
+        print(f"Your work is kept in {folder}", *news(update(folder, materials.root())), sep="\n")
+        if args.fresh is not None:
+            copy = fresh_copy(folder, materials.root(), args.fresh).relative_to(folder)
+            print(f"A fresh copy is at {copy.as_posix()}. Your own notebook is as you left it.")
+            return 0
+    except OSError as error:
+        raise UserError(
+            f"can't use {error.filename or folder}: {error.strerror}. None of your work was lost. "
+            "Put that right, or name another folder: lockedlab learn FOLDER"
+        ) from error
+    print("Starting JupyterLab...", flush=True)
+    serve_to_student(folder, open_browser=not args.no_browser)
+    return 0
+
+
+def news(changes: Changes) -> list[str]:
+    """Tell the student what came in, and what they need to look at."""
+    lines = [
+        f"{verb} {', '.join(names) if len(names) <= MOST_NAMED else f'{len(names)} files'}."
+        for verb, names in (("Added", changes.added), ("Updated", changes.updated))
+        if names
+    ]
+    if changes.beside and not changes.had_record:
+        lines.append("This folder has no readable record of earlier copies, so none was replaced.")
+    for own, new in changes.beside.items():
+        lines.append(f"Your {own} is kept as it is. The course's latest version is {new}.")
+    return lines

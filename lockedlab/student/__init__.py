@@ -1,0 +1,1 @@
+"""The student's side: their own folder of notebooks, and the JupyterLab that opens it."""

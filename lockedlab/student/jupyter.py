@@ -1,0 +1,117 @@
+"""The JupyterLab that students get: the course, one kernel, and nothing meant for instructors."""
+
+import json
+import os
+import secrets
+import sys
+from pathlib import Path
+from typing import Any
+
+from lockedlab.materials import START_PAGE
+from lockedlab.student.copies import drop_live_widgets
+from lockedlab.student.manifest import PRIVATE, replacing
+
+HIDDEN_PLUGINS = [
+    "@jupyter/nbgrader:menu",
+    "@jupyter/nbgrader:formgrader",
+    "@jupyter/nbgrader:assignment-list",
+    "@jupyter/nbgrader:course-list",
+    "@jupyter/nbgrader:create-assignment",
+    "@jupyterlab/apputils-extension:announcements",
+    "@jupyterlab/extensionmanager-extension",
+    "@jupyter-notebook/lab-extension",
+    "@jupyterlite/pyodide-kernel-extension",
+    "jupyterlab-jupytext",
+]
+IDLE_SERVER_EXTENSIONS = [
+    "nbgrader.server_extensions.formgrader",
+    "nbgrader.server_extensions.assignment_list",
+    "nbgrader.server_extensions.course_list",
+    "jupyter_lsp",
+    "jupyterlab_jupytext",
+    "notebook",
+]
+# At its usual log level a kernel warns of eavesdropping, though it too listens on loopback only.
+KERNEL_OPTIONS = ["-f", "{connection_file}", "--IPKernelApp.log_level=ERROR"]
+DEFAULT_SETTINGS = {
+    "@jupyterlab/apputils-extension:themes": {"adaptive-theme": True},
+    "@jupyterlab/docmanager-extension:plugin": {
+        "autosaveInterval": 30,
+        "defaultViewers": {"markdown": "Markdown Preview"},
+    },
+    "@jupyterlab/notebook-extension:tracker": {
+        "autoStartDefaultKernel": True,
+        "codeCellConfig": {"lineNumbers": True},  # errors and the tutor name lines by number
+    },
+}
+
+
+def serve_to_student(folder: Path, open_browser: bool) -> None:
+    """Run JupyterLab on a student's folder until they stop it."""
+    os.environ.update(prepare(folder / PRIVATE / "jupyter"))
+    # Imported late: it takes seconds, and reads the environment as it loads.
+    from jupyterlab.labapp import LabApp
+
+    token = secrets.token_hex(24)
+    page = f"lab/tree/{START_PAGE.as_posix()}"
+    # These outrank a configuration for the whole computer, and stay out of the process list.
+    server = LabApp.initialize_server(
+        [
+            "--ServerApp.ip=127.0.0.1",
+            f"--IdentityProvider.token={token}",
+            f"--ServerApp.root_dir={folder}",
+            f"--ServerApp.open_browser={open_browser}",
+            f"--LabApp.open_browser={open_browser}",
+            f"--LabApp.default_url=/{page}",
+            "--LabApp.extension_manager=readonly",
+            "--ServerApp.log_level=ERROR",
+            "--LabApp.log_level=ERROR",
+            "--ServerApp.allow_root=True",  # containers often have no other user
+            "--KernelSpecManager.allowed_kernelspecs=python3",
+        ]
+    )
+    server.contents_manager.register_pre_save_hook(before_saving)
+    welcome = (
+        f"The course is open at {server.connection_url}{page}?token={token}\n"
+        "Keep this window open while you work. To stop, save your work and press Ctrl+C twice."
+    )
+    server.io_loop.add_callback(print, welcome, flush=True)
+    server.start()
+
+
+def prepare(home: Path) -> dict[str, str]:
+    """Give Jupyter a home of its own, and return the environment that leads there.
+
+    The student's usual Jupyter settings and workspaces are then neither read nor changed.
+    """
+    files = {
+        "config/labconfig/page_config.json": {
+            "disabledExtensions": dict.fromkeys(HIDDEN_PLUGINS, True),
+            "buildCheck": False,
+        },
+        "config/labconfig/default_setting_overrides.json": DEFAULT_SETTINGS,
+        "config/jupyter_server_config.json": {
+            "ServerApp": {"jpserver_extensions": dict.fromkeys(IDLE_SERVER_EXTENSIONS, False)}
+        },
+        "data/kernels/python3/kernel.json": {
+            "argv": [sys.executable, "-m", "ipykernel_launcher", *KERNEL_OPTIONS],
+            "display_name": "Python 3",
+            "language": "python",
+        },
+    }
+    for name, content in files.items():
+        with replacing(home / name) as draft:
+            draft.write_text(json.dumps(content, indent=1), encoding="utf-8")
+    return {
+        "JUPYTER_CONFIG_DIR": str(home / "config"),
+        "JUPYTER_CONFIG_PATH": str(home / "config"),  # or the environment's own would outrank it
+        "JUPYTER_PATH": str(home / "data"),
+        "JUPYTERLAB_SETTINGS_DIR": str(home / "settings"),
+        "JUPYTERLAB_WORKSPACES_DIR": str(home / "workspaces"),
+    }
+
+
+def before_saving(model: dict[str, Any], **details: object) -> None:
+    """Save each widget in its still form only, as the kernel will be gone by the next visit."""
+    if model.get("type") == "notebook" and model.get("content"):
+        drop_live_widgets(model["content"])

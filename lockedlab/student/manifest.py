@@ -1,0 +1,57 @@
+"""The record of what has been delivered to a student's folder."""
+
+import json
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import asdict, dataclass, field
+from os import getpid
+from pathlib import Path
+
+from lockedlab.errors import UserError
+
+PRIVATE = ".lockedlab"  # the part of a course folder that is ours, and the sign that it is one
+MANIFEST = Path(PRIVATE, "delivered.json")
+FORMAT = 1
+
+
+@dataclass
+class Delivered:
+    """Digests of one file: of its latest edition, and of the writing in every edition so far."""
+
+    edition: str = ""
+    writings: list[str] = field(default_factory=list)
+
+
+def read_manifest(folder: Path) -> dict[str, Delivered] | None:
+    """What was delivered, by path. None means that the record is missing or damaged."""
+    try:
+        stored = json.loads((folder / MANIFEST).read_text(encoding="utf-8-sig"))
+        if stored["format"] > FORMAT:
+            raise UserError(
+                f"{folder} was last opened by a newer version of the course. "
+                "Use that version, or name another folder."
+            )
+        return {
+            name: Delivered(entry["edition"], list(entry["writings"]))
+            for name, entry in stored["files"].items()
+        }
+    except (FileNotFoundError, ValueError, LookupError, TypeError, AttributeError):
+        return None
+
+
+def write_manifest(folder: Path, files: dict[str, Delivered]) -> None:
+    stored = {"format": FORMAT, "files": {name: asdict(entry) for name, entry in files.items()}}
+    with replacing(folder / MANIFEST) as draft:
+        draft.write_text(json.dumps(stored, indent=1, sort_keys=True), encoding="utf-8")
+
+
+@contextmanager
+def replacing(path: Path) -> Iterator[Path]:
+    """Give a draft to write, and swap it in whole, so that an interruption never leaves half."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    draft = path.with_name(f".{path.name}.{getpid()}.draft")
+    try:
+        yield draft
+        draft.replace(path)
+    finally:
+        draft.unlink(missing_ok=True)
