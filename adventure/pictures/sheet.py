@@ -80,6 +80,7 @@ class Sheet:
             stroke=ink.GOLD if here else ink.GREEN if lit else ink.LINE,
             stroke_width=2.2 if here else 1.2,
             stroke_dasharray="none" if known else "4 4",
+            data_here="yes" if here else "no",
         )
         lines = self.lines(box)
         x, y = self.centre(box)

@@ -1,0 +1,115 @@
+"""Plays a game, or a plain function, and works out what the console should show."""
+
+import re
+from collections.abc import Callable
+from typing import Any
+
+from adventure.chart import Chart
+from adventure.console.transcript import Transcript
+from adventure.pictures import draw_chart
+from adventure.playable import Playable
+
+NO_REPLY = (
+    "There is no reply, because your code returned None. "
+    "Does every way through it end with `return` and some text?"
+)
+PRINTED_REPLY = (
+    "Your code printed that, and then returned None. A reply needs `return`, not `print`."
+)
+
+
+class Conversation:
+    """A function from a typed line to a reply, and all that it has been told."""
+
+    def __init__(self, answer: Callable[[str], object]) -> None:
+        self.answer = answer
+        self.transcript = Transcript()
+        self.panel: dict[str, Any] | None = None
+
+    def send(self, line: str) -> None:
+        self.transcript.add("typed", line)
+        self.say(lambda: self.answer(line))
+
+    def say(self, speak: Callable[[], object]) -> None:
+        """Add a reply to the transcript, or the reason why there is none."""
+
+        def as_text() -> str | None:
+            reply = speak()
+            return None if reply is None else str(reply)
+
+        before = len(self.transcript.entries) and self.transcript.entries[-1]["number"]
+        reply = self.transcript.attempt(as_text)
+        kinds = {entry["kind"] for entry in self.transcript.entries if entry["number"] > before}
+        if reply is not None:
+            self.transcript.add("reply", reply)
+        elif "error" not in kinds:
+            self.transcript.add("error", PRINTED_REPLY if "printed" in kinds else NO_REPLY)
+
+
+class Play(Conversation):
+    """A conversation with a game, which also has a map, a backpack and an end."""
+
+    def __init__(self, game: Playable, opening: str | None = None) -> None:
+        super().__init__(game.handle)
+        self.game = game
+        self.opening = opening
+        self.begin()
+
+    def begin(self) -> None:
+        self.known: set[str] = set()
+        self.over = False
+        self.say(lambda: self.opening or self.game.opening())
+        self.transcript.attempt(self.look_round)
+
+    def restart(self) -> None:
+        self.transcript.entries.clear()
+        self.transcript.attempt(self.game.restart)
+        self.begin()
+
+    def send(self, line: str) -> None:
+        super().send(line)
+        self.transcript.attempt(self.look_round)
+
+    def look_round(self) -> None:
+        """Bring the panel up to date, and close the game if it has just ended."""
+        chart = self.game.chart()
+        self.known.add(chart.here)
+        was_over, self.over = self.over, bool(self.game.is_over())
+        if self.over and not was_over:
+            self.transcript.add("won" if self.game.is_won() else "lost", closing_line(self.game))
+        exits = [passage for passage in chart.passages if passage.source == chart.here]
+        self.panel = {
+            "moves": str(self.game.moves),
+            "backpack": [str(name) for name in chart.backpack],
+            "exits": [] if self.over else [[way.direction, way.command] for way in exits],
+            "map": draw_chart(chart, self.known).svg,
+            "over": self.over,
+            "phrases": self.phrases([way.command for way in exits]),
+            "nouns": nouns(chart),
+        }
+
+    def phrases(self, ways_out: list[str]) -> list[str]:
+        """What Tab may complete to: never a code, nor a word that the player hasn't been told."""
+        replies = [entry["text"] for entry in self.transcript.entries if entry["kind"] == "reply"]
+        heard = set(words_in(" ".join(replies)))
+        fair = [
+            option
+            for option in self.game.options()
+            if not option.startswith("enter ") and heard.issuperset(words_in(option)[1:])
+        ]
+        return sorted({*self.game.verbs(), *ways_out, *fair})
+
+
+def nouns(chart: Chart) -> list[str]:
+    """The things in reach, which Tab offers after a verb that has no suggestions of its own."""
+    in_room = [name for place in chart.places if place.name == chart.here for name in place.items]
+    return sorted({*in_room, *chart.backpack})
+
+
+def words_in(text: str) -> list[str]:
+    return re.findall(r"\w+", text.lower())
+
+
+def closing_line(game: Playable) -> str:
+    moves = f"{game.moves} move{'' if game.moves == 1 else 's'}"
+    return f"You won in {moves}!" if game.is_won() else f"The game is over after {moves}."
