@@ -1,0 +1,59 @@
+"""Canvas: `quillada_LATE_40117_9900231_file.ipynb`, and the gradebook export."""
+
+import re
+
+from lockedlab.platforms import plain
+from lockedlab.platforms.model import Column, Label, Person, Sheet
+from lockedlab.platforms.tables import Table, number
+
+NAME = "Canvas"
+TAIL = r"_(?:(?P<attachment>\d+)_(?P<file>.+)|(?P<typed>(?:text|link)\.html))"
+ANONYMOUS = re.compile(r"(?P<late>LATE_)?anon_(?P<id>[A-Za-z0-9]+)" + TAIL)
+NAMED = re.compile(r"(?P<name>[^/]*?)(?P<late>_LATE|_late)?_(?P<id>\d+)" + TAIL)
+ASSIGNMENT = re.compile(r"(?P<title>.*?)\s*\(\d+\)", re.DOTALL)
+TOTALS = re.compile(r"(current|final) (score|points|grade)", re.IGNORECASE)
+
+
+def label(path: str) -> Label | None:
+    if match := ANONYMOUS.fullmatch(path):
+        person, address = Person({"anonymous": match["id"]}), ""
+    elif match := NAMED.fullmatch(path):
+        person = Person({"canvas": match["id"]}, match["name"])
+        # Canvas takes the first two numbers in a returned file's name as the ids.
+        name = re.sub(r"[\W\d_]", "", match["name"]) or "student"
+        address = f"{name}_{match['id']}_{match['attachment']}_" if match["attachment"] else ""
+    else:
+        return None
+    return Label(person, match["file"] or match["typed"], late=bool(match["late"]), address=address)
+
+
+def sheet(table: Table, header: int) -> Sheet | None:
+    titles = table.values[header]
+    squashed = [plain.squash(title) for title in titles]
+    if "id" not in squashed or "section" not in squashed:
+        return None
+    people = plain.person_columns(titles)
+    people["canvas"] = people.pop("id")
+    below = [cells for _, cells in table.below(header)]
+    points = next((cells for cells in below if "pointspossible" in map(plain.squash, cells)), None)
+    numbered = {
+        i: match for i, title in enumerate(titles) if (match := ASSIGNMENT.fullmatch(title))
+    }
+    if not (points or numbered or "sisloginid" in squashed):
+        return None
+    unnumbered = [i for i in range(squashed.index("section") + 1, len(titles)) if titles[i]]
+    columns = [
+        Column(
+            i,
+            numbered[i]["title"] if numbered else titles[i],
+            number(points[i]) if points else None,
+        )
+        for i in numbered or unnumbered
+        if not TOTALS.search(titles[i])
+    ]
+    rows = [
+        row
+        for row in plain.rows(table, header, people)
+        if row.person.keys and row.person.name != "Test Student"
+    ]
+    return Sheet(NAME, table, header, rows, columns, excused="EX")

@@ -1,0 +1,67 @@
+"""What the platforms' files say, in one vocabulary."""
+
+from dataclasses import dataclass, field
+from datetime import datetime
+
+from lockedlab.platforms.tables import Table
+
+
+@dataclass(frozen=True)
+class Person:
+    """Someone as one file names them.
+
+    `keys` maps a kind of identifier to its value. The kinds are `login`, `email`, `number` (the
+    school's own), `canvas`, `brightspace`, `id` and `folder` (which may be any of those), and
+    `moodle` and `anonymous`, which hold for one assignment only.
+    """
+
+    keys: dict[str, str]
+    name: str = ""
+    family: str = ""
+
+
+@dataclass(frozen=True)
+class Label:
+    """What the name of one file in a download says about it."""
+
+    person: Person
+    file: str
+    attempt: str = ""
+    time: datetime | None = None
+    late: bool = False
+    title: str = ""
+    # What the platform needs in a feedback file's name to return it to this person.
+    address: str = ""
+
+
+@dataclass(frozen=True)
+class Row:
+    """A student's row in a sheet. `line` counts from 0."""
+
+    line: int
+    person: Person
+    time: datetime | None = None
+    locked: bool = False
+
+
+@dataclass(frozen=True)
+class Column:
+    """A column that takes marks. Moodle's has no title, as a worksheet is for one assignment."""
+
+    index: int
+    title: str
+    maximum: float | None = None
+    numeric: bool = True
+
+
+@dataclass
+class Sheet:
+    """A roster or a platform's grade sheet."""
+
+    platform: str
+    table: Table
+    header: int
+    rows: list[Row]
+    columns: list[Column] = field(default_factory=list)
+    excused: str = ""
+    caps_marks: bool = False

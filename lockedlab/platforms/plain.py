@@ -1,0 +1,74 @@
+"""No platform: a folder of `STUDENT.ipynb` or `STUDENT/any.ipynb`, and a roster typed by hand."""
+
+import re
+import unicodedata
+from pathlib import PurePosixPath
+
+from lockedlab.platforms.model import Label, Person, Row, Sheet
+from lockedlab.platforms.tables import Table
+
+NAME = "plain"
+# Written as `squash` leaves them. Where a sheet has two headings of a kind, the earlier one wins.
+HEADINGS = {
+    "id": "id userid identifier",
+    "login": "username login loginid sisloginid netid user benutzername anmeldename "
+    "nomdutilisateur nombredeusuario gebruikersnaam",
+    "number": "sisuserid orgdefinedid studentid studentnumber studentno idnumber sid "
+    "matrikelnummer idnummer",
+    "email": "email emailaddress mail emailadresse courriel adressedecourriel correo "
+    "correoelectronico",
+    "first": "firstname givenname givennames first given forename vorname prenom voornaam nombre",
+    "last": "lastname familyname surname last family nachname nomdefamille achternaam apellidos "
+    "apellido nom",
+    "name": "fullname name studentname student vollstandigername nomcomplet nombrecompleto naam",
+}
+BLANKS = {"", "-", "--", "?", "n/a", "#n/a", "null", "none"}
+
+
+def squash(text: str) -> str:
+    """Only the letters and digits, in lower case and without Latin accents."""
+    bare = re.sub("[\u0300-\u036f]", "", unicodedata.normalize("NFKD", text.casefold()))
+    return "".join(c for c in bare if unicodedata.category(c)[0] in "LMN")
+
+
+def label(path: str) -> Label | None:
+    folder, _, rest = path.partition("/")
+    student = folder if rest else PurePosixPath(path).stem
+    return Label(Person({"folder": student}), rest or path)
+
+
+def person_columns(header: list[str]) -> dict[str, int]:
+    """Where a sheet keeps names and identifiers."""
+    titles = [squash(title) for title in header]
+    found = {}
+    for kind, headings in HEADINGS.items():
+        if known := [heading for heading in headings.split() if heading in titles]:
+            found[kind] = titles.index(known[0])
+    return found
+
+
+def person(cells: list[str], columns: dict[str, int]) -> Person:
+    """Read one row. A name may be whole, in two columns, or written `Family, Given`."""
+    values = {kind: " ".join(cells[index].split()) for kind, index in columns.items()}
+    first, last, name = (values.pop(kind, "") for kind in ("first", "last", "name"))
+    if first and not last and first not in name:
+        last = name
+    elif "," in name and not (first and last):
+        last, _, first = (part.strip() for part in name.partition(","))
+    # Brightspace guards an id with #, and a spreadsheet may make 40117 into '40117 or 40117.0.
+    keys = {kind: re.sub(r"^[#']|(?<=\d)[.,]0$", "", v) for kind, v in values.items()}
+    return Person(
+        {kind: value for kind, value in keys.items() if value.casefold() not in BLANKS},
+        f"{first} {last}" if first and last else name or first or last,
+        last,
+    )
+
+
+def rows(table: Table, header: int, columns: dict[str, int]) -> list[Row]:
+    found = (Row(line, person(cells, columns)) for line, cells in table.below(header))
+    return [row for row in found if row.person.keys or row.person.name]
+
+
+def sheet(table: Table, header: int) -> Sheet | None:
+    columns = person_columns(table.values[header])
+    return Sheet(NAME, table, header, rows(table, header, columns)) if columns else None

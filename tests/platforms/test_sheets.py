@@ -1,0 +1,108 @@
+import csv
+import io
+from datetime import datetime
+
+import pytest
+
+from lockedlab.errors import UserError
+from lockedlab.platforms.sheets import read_sheet
+from lockedlab.platforms.tables import new_csv
+from tests.platforms import samples
+from tests.platforms.samples import save
+
+SHEETS = {
+    "CANVAS": ("Canvas", {"canvas": "40117", "login": "aquill", "number": "S0001"}),
+    "MOODLE": ("Moodle", {"moodle": "5501", "email": "ada@example.edu"}),
+    "MOODLE_GERMAN": ("Moodle", {"moodle": "5501", "email": "ada@example.edu"}),
+    "BLACKBOARD": ("Blackboard", {"login": "aquill", "number": "S0001"}),
+    "BRIGHTSPACE": ("Brightspace", {"login": "aquill", "number": "S0001"}),
+    "ROSTER": ("plain", {"id": "aquill", "email": "ada@example.edu"}),
+}
+
+
+def resaved(text, separator=",", change=lambda rows: rows):
+    out = io.StringIO()
+    csv.writer(out, delimiter=separator).writerows(change(list(csv.reader(io.StringIO(text)))))
+    return out.getvalue()
+
+
+SAVED_AS = {
+    "clean": str.encode,
+    "bom": lambda text: text.encode("utf-8-sig"),
+    "windows": lambda text: resaved(text).encode("cp1252"),
+    "semicolons": lambda text: resaved(text, ";").encode(),
+    "sep line": lambda text: b"sep=;\r\n" + resaved(text, ";").encode(),
+    "utf-16 tabs": lambda text: resaved(text, "\t").encode("utf-16"),
+    "utf-16 without bom": lambda text: text.encode("utf-16-be"),
+    "title": lambda text: resaved(text, ",", lambda r: [["Name", "Spring"], [], *r]).encode(),
+    "empty rows": lambda text: resaved(
+        text, ",", lambda r: [*r[:2], ["", ""], *r[2:], []]
+    ).encode(),
+    "empty column": lambda text: resaved(text, ",", lambda r: [["", *c] for c in r]).encode(),
+    "total row": lambda text: resaved(text, ",", lambda r: [*r, ["Total", "2"]]).encode(),
+    "ids as floats": lambda text: text.replace("40117", "40117.0").encode(),
+    "capitals": lambda text: resaved(text, ",", lambda r: [map(str.upper, r[0]), *r[1:]]).encode(),
+}
+
+
+@pytest.mark.parametrize("form", SAVED_AS)
+@pytest.mark.parametrize("sample", SHEETS)
+def test_a_sheet_reads_the_same_however_it_was_saved(tmp_path, sample, form):
+    data = SAVED_AS[form](getattr(samples, sample))
+    sheet = read_sheet(save(tmp_path / "sheet.csv", data))
+    assert (sheet.platform, sheet.rows[0].person.keys) == SHEETS[sample]
+    assert [row.person.name for row in sheet.rows] == ["Ada Quill", "Inés Núñez"]
+    assert [column.maximum for column in sheet.columns[:1]] == [10] * (sample != "ROSTER")
+    assert sheet.table.to_bytes() == data
+
+
+@pytest.mark.parametrize("text", [samples.MOODLE, samples.MOODLE_GERMAN, samples.MOODLE_POLISH])
+def test_a_moodle_worksheet_is_read_in_any_language(tmp_path, text):
+    sheet = read_sheet(save(tmp_path / "sheet.csv", text))
+    assert [row.time for row in sheet.rows] == [datetime(2026, 3, 2, 21, 15), None]
+    assert (sheet.columns[0].index, sheet.rows[1].person.name) == (4, "Inés Núñez")
+    assert sheet.rows[1].person.keys == {"moodle": "5502", "email": "ines@example.edu"}
+
+
+@pytest.mark.parametrize(
+    ("text", "encoding", "before", "after"),
+    [
+        (samples.CANVAS, "utf-8", "Lab A,,4.50", "Lab A,8.5,4.50"),
+        (samples.MOODLE, "utf-8-sig", 'grading",,10', 'grading",8.5,10'),
+        (samples.MOODLE_GERMAN, "cp1252", "Abgegeben,,", 'Abgegeben,"8,5",'),
+        (samples.BLACKBOARD.replace(",", "\t"), "utf-16", '"Needs Grading"', '"8.5"'),
+        (samples.BRIGHTSPACE.replace(",", ";"), "utf-8", "Ada;;#", "Ada;8,5;#"),
+    ],
+)
+def test_a_mark_changes_its_own_cell_and_no_other_byte(tmp_path, text, encoding, before, after):
+    sheet = read_sheet(save(tmp_path / "sheet.csv", text.encode(encoding)))
+    sheet.table.put(sheet.rows[0].line, sheet.columns[0].index, 8.5)
+    assert sheet.table.to_bytes() == text.replace(before, after).encode(encoding)
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [
+        (b"", "no header row"),
+        ("aquill,Ada Quill\n", "no header row"),
+        ("id,name\n", "no students"),
+        ({"xl/workbook.xml": ""}, "workbook"),
+        (b"id,name\n1,\x81\x8d\n", "not text"),
+        ("id,name\n1,Quill, Ada\n", "row 2 has more cells"),
+        ("id,name\n2.02601E+11,Ada\n", "rounded an id"),
+        ("id,name\n7,Ada\n7,Bram\n", "7 is also on another row"),
+    ],
+)
+def test_a_sheet_that_cannot_be_read_gets_its_cause_named(tmp_path, content, cause):
+    with pytest.raises(UserError, match=cause):
+        read_sheet(save(tmp_path / "sheet.csv", content))
+
+
+def test_an_address_that_two_students_share_identifies_neither(tmp_path):
+    sheet = read_sheet(save(tmp_path / "r.csv", "id,email\n1,home@example.edu\n2,home@example.edu"))
+    assert [row.person.keys for row in sheet.rows] == [{"id": "1"}, {"id": "2"}]
+
+
+def test_a_name_that_starts_like_a_formula_stays_text():
+    made = new_csv([["=1+1", "+a", "-b", "@c", "\t=d", "Ada", 8.5, None]]).decode("utf-8-sig")
+    assert made == "'=1+1,'+a,'-b,'@c,'\t=d,Ada,8.5,\r\n"
