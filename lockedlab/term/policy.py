@@ -1,0 +1,86 @@
+"""The class's rules, and what they make of a late upload."""
+
+import math
+from dataclasses import dataclass, field
+from datetime import UTC, datetime, timedelta
+from zoneinfo import ZoneInfo
+
+
+@dataclass(frozen=True)
+class LateRule:
+    """Percentages of an assignment's points."""
+
+    per_day: float = 0
+    at_most: float = 100
+    grace_minutes: float = 0
+    flagged: float = 0
+
+
+@dataclass(frozen=True)
+class Rules:
+    """One assignment's block. Times have a zone, and students are named as the file names them."""
+
+    due: datetime | None = None
+    excused: list[str] = field(default_factory=list)
+    drop: list[str] = field(default_factory=list)
+    column: str = ""
+    extensions: dict[str, datetime] = field(default_factory=dict)
+    submitted: dict[str, datetime] = field(default_factory=dict)
+    notebook: dict[str, str] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class Policy:
+    zone: ZoneInfo | None = None
+    missing_is_zero: bool = False
+    left: list[str] = field(default_factory=list)
+    late: LateRule = LateRule()
+    same: dict[str, str] = field(default_factory=dict)
+    assignments: dict[str, Rules] = field(default_factory=dict)
+
+    def rules(self, assignment: str) -> Rules:
+        return self.assignments.get(assignment, Rules())
+
+    def instant(self, time: datetime | None) -> datetime | None:
+        """A time in UTC. A wall-clock time is unknown until the policy gives a zone."""
+        if time is None or not (time.tzinfo or self.zone):
+            return None
+        return time.replace(tzinfo=time.tzinfo or self.zone).astimezone(UTC)
+
+    def show(self, time: datetime) -> str:
+        local = time.astimezone(self.zone or UTC) if time.tzinfo else time
+        return f"{local:%a} {local.day} {local:%b %Y, %H:%M %Z}".strip()
+
+    def days_late(self, time: datetime, due: datetime) -> int:
+        """Days are counted on the wall clock, so a change to summer time costs nobody a day."""
+        if time.astimezone(UTC) - due.astimezone(UTC) <= timedelta(minutes=self.late.grace_minutes):
+            return 0
+        zone = self.zone or UTC
+        elapsed = time.astimezone(zone) - due.astimezone(zone)
+        return max(1, math.ceil(elapsed / timedelta(days=1)))
+
+    def lateness(
+        self, time: datetime | None, due: datetime | None, flagged: bool, extended: bool
+    ) -> "Lateness":
+        """Judge one upload. The platform's flag counts only where there is no time to judge by."""
+        if time and due:
+            days = self.days_late(time, due)
+            percent = min(days * self.late.per_day, self.late.at_most)
+            return Lateness(f"{days} day{'s' * (days > 1)} late", percent) if days else Lateness()
+        if flagged and not extended:
+            percent = min(self.late.flagged, self.late.at_most)
+            return Lateness("late, by an unknown time", percent, untimed=True)
+        return Lateness(untimed=time is None)
+
+
+@dataclass(frozen=True)
+class Lateness:
+    """`text` is empty for an upload that is not known to be late."""
+
+    text: str = ""
+    percent: float = 0
+    untimed: bool = False
+
+    def penalty(self, score: float, points: float) -> float:
+        """As in nbgrader, a penalty never exceeds the score."""
+        return round(max(0, min(score, points * self.percent / 100)), 2)
