@@ -1,0 +1,49 @@
+"""Repair, run and score, with no class folder and no nbgrader."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from types import MappingProxyType
+
+from lockedlab.cells import Notebook
+from lockedlab.grading.repair import Repaired, repair
+from lockedlab.grading.results import Marked
+from lockedlab.grading.running import Job, Runner, Settings
+from lockedlab.grading.scoring import score
+from lockedlab.grading.template import Template
+
+
+def mark_all(
+    source: Notebook,
+    submissions: Iterable[tuple[str, Notebook]] | Mapping[str, Notebook],
+    settings: Settings,
+    files: Mapping[str, bytes] = MappingProxyType({}),
+) -> Iterator[Marked]:
+    """Mark notebooks, each under a key of its own, and yield the results as they come.
+
+    `source` is the instructor's notebook or the released one. In the released one a wholly hidden
+    test is empty, so it passes: leave out the cells whose `hidden` is set.
+    """
+    pairs = submissions.items() if isinstance(submissions, Mapping) else submissions
+    with Runner(settings) as runner:
+        template = Template(source)
+        repaired = ((key, repair(template, notebook)) for key, notebook in pairs)
+        yield from mark_repaired(template, repaired, runner, files)
+
+
+def mark_repaired(
+    template: Template,
+    submissions: Iterable[tuple[str, Repaired]],
+    runner: Runner,
+    files: Mapping[str, bytes],
+) -> Iterator[Marked]:
+    """Run and score. Submissions are drawn only as the runner has room, so memory stays flat."""
+    running: dict[str, Repaired] = {}
+
+    def jobs() -> Iterator[Job]:
+        for key, repaired in submissions:
+            if key in running:
+                raise ValueError(f"two submissions have the key {key!r}")
+            running[key] = repaired
+            yield Job(key, repaired.notebook, files)
+
+    for run in runner.run_all(jobs()):
+        yield score(template, running.pop(run.key), run)

@@ -1,0 +1,70 @@
+"""What marking finds out about one submission. Every text here is safe to show its student."""
+
+from dataclasses import dataclass, field
+
+from lockedlab.cells import Notebook
+
+
+@dataclass(frozen=True)
+class CellResult:
+    """A cell that carries points. `score` is None while a person has yet to mark it."""
+
+    id: str
+    score: float | None
+    maximum: float
+    hidden: bool = False
+    manual: bool = False
+    rule: str = ""
+    message: str = ""
+
+    @property
+    def passed(self) -> bool:
+        return not self.message and self.score == self.maximum
+
+
+@dataclass(frozen=True)
+class ExerciseResult:
+    """An answer and the cells that judge it.
+
+    `kind` is "code", "markdown" or "task". `error` is what stopped the answer's own cell.
+    """
+
+    id: str
+    title: str
+    kind: str
+    answer: str
+    attempted: bool
+    error: str
+    cells: list[CellResult]
+
+    @property
+    def score(self) -> float:
+        return sum(cell.score or 0.0 for cell in self.cells)
+
+    @property
+    def maximum(self) -> float:
+        return sum(cell.maximum for cell in self.cells)
+
+
+@dataclass(frozen=True)
+class Marked:
+    """One submission's results. With a `failure` the machinery broke, and there are no marks.
+
+    `notebook` is the executed one, hidden tests and all, so it is for the instructor alone.
+    """
+
+    key: str
+    notebook: Notebook
+    exercises: list[ExerciseResult]
+    repairs: list[str] = field(default_factory=list)
+    incidents: list[str] = field(default_factory=list)
+    flags: list[str] = field(default_factory=list)
+    failure: str | None = None
+
+    @property
+    def score(self) -> float:
+        return sum(exercise.score for exercise in self.exercises)
+
+    @property
+    def maximum(self) -> float:
+        return sum(exercise.maximum for exercise in self.exercises)

@@ -1,0 +1,128 @@
+"""Scores an executed notebook by nbgrader's rule, and words each failure for the student."""
+
+import re
+from typing import Any
+
+from lockedlab import cells
+from lockedlab.cells import Cell
+from lockedlab.grading.repair import Repaired
+from lockedlab.grading.results import CellResult, ExerciseResult, Marked
+from lockedlab.grading.running import Run
+from lockedlab.grading.template import Slot, Template
+
+LONGEST_MESSAGE = 20_000
+COLOURS = re.compile(r"\x1b\[[0-9;]*[A-Za-z]")
+FAILING_LINE = re.compile(r"^-*> *\d+ (.*)$", re.MULTILINE)
+
+
+def score(template: Template, repaired: Repaired, run: Run) -> Marked:
+    """Turn a run into results."""
+    if run.failure:
+        return Marked(run.key, run.notebook, [], repaired.repairs, failure=run.failure)
+    executed = dict(zip(repaired.origins, run.notebook["cells"], strict=True))
+    stopped = {repaired.origins[each.cell]: each.message for each in run.incidents}
+    flags = [_safe(template, flag) for flag in run.flags]
+    exercises = []
+    for slot in template.exercises:
+        results = [_test(template, t, executed[t], stopped.get(t, "")) for t in slot.tests]
+        flags += [
+            f"{result.id} gave more than its {result.maximum:g} points; mark it by hand"
+            for result in results
+            if result.score is None
+        ]
+        answer = repaired.answers.get(slot, "")
+        if slot.is_task or (slot.is_answer and cells.grading(slot.cell).get("grade")):
+            mark = None if answer or slot.is_task else 0.0
+            results.insert(0, CellResult(slot.grade_id, mark, cells.points(slot.cell), manual=True))
+        error = stopped.get(slot) or _error(executed[slot]) if answer else ""
+        kind = "task" if slot.is_task else slot.kind
+        attempted = bool(answer) or not slot.is_answer
+        title = slot.title or slot.grade_id
+        exercises.append(
+            ExerciseResult(
+                slot.grade_id, title, kind, answer, attempted, _safe(template, error), results
+            )
+        )
+    incidents = [
+        _safe(template, f"{_place(repaired, each.cell)}: {each.message}") for each in run.incidents
+    ]
+    return Marked(run.key, run.notebook, exercises, repaired.repairs, incidents, flags)
+
+
+def automatic_score(cell: Cell) -> float | None:
+    """nbgrader's score for a test cell, or None where nbgrader would give up on the notebook."""
+    maximum = cells.points(cell)
+    if cell["cell_type"] != "code":
+        return None
+    for output in cell["outputs"]:
+        if output["output_type"] == "error" or _is_stderr(output):
+            return 0.0
+        if output["output_type"] == "execute_result":
+            try:
+                partial = float(cells.text(output["data"].get("text/plain", "")))
+            except ValueError:
+                return maximum
+            if partial > maximum:
+                return None
+            return partial if partial >= 0 else maximum
+    return maximum
+
+
+def _test(template: Template, slot: Slot, cell: Cell, incident: str) -> CellResult:
+    mark, maximum = 0.0 if incident else automatic_score(cell), cells.points(cell)
+    message = incident or _error(cell, slot) or _warning(cell, slot)
+    if mark and mark == maximum:
+        message = ""
+    elif not message and mark is not None and mark < maximum:
+        message = f"This test gave {mark:g} of its {maximum:g} points."
+    return CellResult(
+        slot.grade_id, mark, maximum, slot.hidden, False, slot.rule, _safe(template, message)
+    )
+
+
+def _error(cell: Cell, test: Slot | None = None) -> str:
+    """A cell's error without its traceback, which could quote a hidden test."""
+    error = next((out for out in cell.get("outputs", []) if out["output_type"] == "error"), None)
+    if error is None:
+        return ""
+    name, value = str(error.get("ename", "Error")), str(error.get("evalue", ""))
+    if name == cells.FAILED_CHECK:
+        return value
+    message = f"{name}: {value}" if value else name
+    if test is None:
+        return message
+    traceback = COLOURS.sub("", "\n".join(map(str, error.get("traceback", []))))
+    line = found[1].strip() if (found := FAILING_LINE.search(traceback)) else ""
+    if line and line in map(str.strip, test.shown.split("\n")):
+        return f"This line failed: {line}\n\n{message}"
+    if message == "AssertionError":
+        return "Your code gave a result that this test does not accept."
+    return message
+
+
+def _warning(cell: Cell, test: Slot) -> str:
+    written = "".join(cells.text(out["text"]) for out in cell.get("outputs", []) if _is_stderr(out))
+    if not written:
+        return ""
+    message = "Your code gave a warning or wrote to stderr, which fails a test."
+    return message if test.hidden else f"{message}\n\n{written}"
+
+
+def _is_stderr(output: dict[str, Any]) -> bool:
+    return bool(output["output_type"] == "stream" and output["name"] == "stderr")
+
+
+def _place(repaired: Repaired, index: int) -> str:
+    if (slot := repaired.origins[index]) and slot.grade_id:
+        return slot.grade_id
+    above = [slot.grade_id for slot in repaired.origins[:index] if slot and slot.grade_id]
+    return f"a cell below {above[-1]}" if above else "a cell at the top"
+
+
+def _safe(template: Template, message: str) -> str:
+    if not message:
+        return ""
+    # Scrubbing comes before the last cut, which could leave half a hidden line unrecognised.
+    message = COLOURS.sub("", message[: 10 * LONGEST_MESSAGE]).encode(errors="replace").decode()
+    message = template.scrub(message).strip()
+    return message if len(message) <= LONGEST_MESSAGE else message[:LONGEST_MESSAGE] + " […]"
