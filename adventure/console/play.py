@@ -2,9 +2,10 @@
 
 import re
 from collections.abc import Callable
+from dataclasses import replace
 from typing import Any
 
-from adventure.chart import Chart
+from adventure.chart import Chart, Place
 from adventure.console.transcript import Transcript
 from adventure.pictures import draw_chart
 from adventure.playable import Playable
@@ -24,6 +25,7 @@ class Conversation:
     def __init__(self, answer: Callable[[str], object]) -> None:
         self.answer = answer
         self.transcript = Transcript()
+        self.heard: set[str] = set()  # every word of every reply
         self.panel: dict[str, Any] | None = None
 
     def send(self, line: str) -> None:
@@ -42,6 +44,7 @@ class Conversation:
         kinds = {entry["kind"] for entry in self.transcript.entries if entry["number"] > before}
         if reply is not None:
             self.transcript.add("reply", reply)
+            self.heard.update(words_in(reply))
         elif "error" not in kinds:
             self.transcript.add("error", PRINTED_REPLY if "printed" in kinds else NO_REPLY)
 
@@ -50,13 +53,14 @@ class Play(Conversation):
     """A conversation with a game, which also has a map, a backpack and an end."""
 
     def __init__(self, game: Playable, opening: str | None = None) -> None:
-        super().__init__(game.handle)
+        super().__init__(lambda line: game.handle(line))  # a game may swap its handle
         self.game = game
         self.opening = opening
         self.begin()
 
     def begin(self) -> None:
         self.known: set[str] = set()
+        self.heard.clear()
         self.over = False
         self.say(lambda: self.opening or self.game.opening())
         self.transcript.attempt(self.look_round)
@@ -72,7 +76,7 @@ class Play(Conversation):
 
     def look_round(self) -> None:
         """Bring the panel up to date, and close the game if it has just ended."""
-        chart = self.game.chart()
+        chart = self.as_told(self.game.chart())
         self.known.add(chart.here)
         was_over, self.over = self.over, bool(self.game.is_over())
         if self.over and not was_over:
@@ -88,14 +92,21 @@ class Play(Conversation):
             "nouns": nouns(chart),
         }
 
+    def as_told(self, chart: Chart) -> Chart:
+        """Leave out the items that no reply has named, such as those in a closed chest."""
+
+        def told(place: Place) -> Place:
+            items = (name for name in place.items if self.heard.issuperset(words_in(name)))
+            return replace(place, items=tuple(items))
+
+        return replace(chart, places=tuple(map(told, chart.places)))
+
     def phrases(self, ways_out: list[str]) -> list[str]:
         """What Tab may complete to: never a code, nor a word that the player hasn't been told."""
-        replies = [entry["text"] for entry in self.transcript.entries if entry["kind"] == "reply"]
-        heard = set(words_in(" ".join(replies)))
         fair = [
             option
             for option in self.game.options()
-            if not option.startswith("enter ") and heard.issuperset(words_in(option)[1:])
+            if not option.startswith("enter ") and self.heard.issuperset(words_in(option)[1:])
         ]
         return sorted({*self.game.verbs(), *ways_out, *fair})
 

@@ -1,0 +1,146 @@
+"""Real JupyterLab, started as a student starts it, and the things that a student does in it."""
+
+import os
+import re
+import subprocess
+import sys
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass
+from pathlib import Path
+from urllib.parse import quote, urlsplit
+
+import psutil
+
+from lockedlab.cells import read_notebook, write_notebook
+
+KERNEL = {"name": "python3", "display_name": "Python 3", "language": "python"}
+WALKTHROUGH = [
+    "go north",
+    "go east",
+    "take key",
+    "go west",
+    "use key",
+    "go west",
+    "take note",
+    "go east",
+    "enter 4719",
+    "go north",
+]
+
+
+def code_cell(name, source):
+    unrun = {"metadata": {}, "outputs": [], "execution_count": None}
+    return {"cell_type": "code", "id": name, "source": source, **unrun}
+
+
+@dataclass
+class Lab:
+    """A running `lockedlab learn`."""
+
+    folder: Path
+    address: str  # as it was printed: the start page, with the token
+
+    def url(self, path):
+        parts = urlsplit(self.address)
+        return f"http://{parts.netloc}/{quote(path)}?{parts.query}"
+
+    def write(self, name, *sources):
+        """Put a notebook of code cells in the folder."""
+        cells = [code_cell(f"cell-{number}", source) for number, source in enumerate(sources)]
+        notebook = {"nbformat": 4, "nbformat_minor": 5, "metadata": {"kernelspec": KERNEL}}
+        write_notebook({**notebook, "cells": cells}, self.folder / name)
+        return name
+
+    @contextmanager
+    def open(self, page, name):
+        """Show one notebook alone, with its kernel ready, and stop that kernel afterwards."""
+        # A workspace of its own, so that no other test's notebooks are reopened.
+        workspace = os.urandom(4).hex()
+        page.goto(self.url(f"lab/workspaces/{workspace}/tree/{name}"))
+        try:
+            yield OpenNotebook(page, self.folder / name).ready()
+        finally:
+            page.goto("about:blank")
+            for session in page.request.get(self.url("api/sessions")).json():
+                page.request.delete(self.url(f"api/sessions/{session['id']}"))
+
+
+class OpenNotebook:
+    """A notebook on the screen."""
+
+    def __init__(self, page, path):
+        self.page = page
+        self.path = path
+        self.panel = page.locator(".jp-NotebookPanel:not(.lm-mod-hidden)")
+        self.cells = self.panel.locator(".jp-Cell")
+
+    def ready(self):
+        self.cells.first.wait_for()
+        self.page.locator("#jupyterlab-splash").wait_for(state="detached")
+        self.page.get_by_text("Python 3 | Idle").wait_for()
+        return self
+
+    def menu(self, title, item):
+        self.page.locator(".lm-MenuBar-item").get_by_text(title, exact=True).click()
+        self.page.locator(".lm-Menu-item").get_by_text(item, exact=True).click()
+
+    def run(self, cell):
+        """Click beside a cell and press Shift+Enter. That leaves a folded cell folded."""
+        cell.locator(".jp-InputPrompt").click()
+        self.page.keyboard.press("Shift+Enter")
+
+    def console(self, cell):
+        """Run a cell that shows a console, and put the cursor in it."""
+        self.run(cell)
+        console = cell.locator(".ll-console")
+        console.get_by_role("textbox").click()
+        return console
+
+    def save(self):
+        """Press Ctrl+S, and give the notebook as it then is on disk."""
+
+        def is_save(response):
+            return response.request.method == "PUT" and "/api/contents/" in response.url
+
+        with self.page.expect_response(is_save):
+            self.page.keyboard.press("ControlOrMeta+s")
+        return read_notebook(self.path)
+
+    def photograph(self, path):
+        """Save a picture of the whole notebook, by making the window as tall as it is."""
+        usual = self.page.viewport_size
+        for _ in range(3):  # a cell has its true height only once it has been in view
+            first, last = self.cells.first.bounding_box(), self.cells.last.bounding_box()
+            height = round(last["y"] + last["height"] - first["y"]) + 200
+            self.page.set_viewport_size({**usual, "height": height})
+            self.cells.first.scroll_into_view_if_needed()
+            self.page.wait_for_timeout(300)
+        self.panel.screenshot(path=path)
+        self.page.set_viewport_size(usual)
+
+
+@contextmanager
+def learning(folder, **environment):
+    """Run `lockedlab learn` on a folder, with Jupyter's own data kept beside that folder."""
+    private = {name: str(folder.parent / name) for name in ("JUPYTER_DATA_DIR", "IPYTHONDIR")}
+    log = folder.parent / "learn.log"
+    with log.open("w", encoding="utf-8") as errors:
+        process = subprocess.Popen(
+            [sys.executable, "-m", "lockedlab", "learn", str(folder), "--no-browser"],
+            env=os.environ | private | environment,
+            stdin=subprocess.DEVNULL,
+            stdout=subprocess.PIPE,
+            stderr=errors,
+            encoding="utf-8",
+        )
+    with process:
+        try:
+            found = (re.search(r"http://\S+", line) for line in process.stdout)
+            address = next(filter(None, found), None)
+            assert address, log.read_text(encoding="utf-8")
+            yield Lab(folder, address[0])
+        finally:
+            with suppress(psutil.NoSuchProcess):
+                for kernel in psutil.Process(process.pid).children(recursive=True):
+                    kernel.kill()
+            process.kill()
