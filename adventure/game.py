@@ -1,0 +1,173 @@
+"""The game: a world, a player in it, and the commands that the player can type."""
+
+from collections.abc import Hashable
+from typing import Any
+
+from adventure.chart import Chart
+from adventure.clues import Clues
+from adventure.commands import Command, basic_commands
+from adventure.door_commands import door_commands
+from adventure.doors import Openable
+from adventure.errors import WorldError
+from adventure.item import Item
+from adventure.lock import State
+from adventure.parser import is_known, parse
+from adventure.room import Room
+from adventure.rules import perform
+from adventure.saving.checksums import Checksum
+from adventure.saving.codes import read_code, write_code
+from adventure.saving.origin import Origin
+from adventure.survey import survey
+from adventure.words import COMPASS, did_you_mean, find, paragraph, tidy
+from adventure.world import World, WorldFunction, build
+from adventure.worlds.locked_lab import lab
+
+
+class Game:
+    """One play of one world. Give handle() a line, and it returns the reply."""
+
+    def __init__(self, world: WorldFunction = lab, checksum: Checksum | None = None) -> None:
+        self.checksum = checksum
+        self.moves = 0
+        self.flags: dict[str, Any] = {}
+        self._enter(build(world))
+        self.commands = basic_commands()
+        if self.world.openables():
+            self.commands.update(door_commands())
+        self._origin = Origin(self, world)
+
+    def _enter(self, world: World) -> None:
+        """Put the player at the start of a fresh world."""
+        self.world = world
+        self.rooms = world.rooms
+        self.current = world.rooms[world.start]
+        self.inventory: list[Item] = list(world.backpack)
+        self.unlocked: list[str] = []
+        self.clues = Clues()
+        self._said: list[str] = []
+        self._familiar = {world.start} if self.current.short else set()
+        for room in world.rooms.values():
+            room.game = self
+
+    def handle(self, line: str) -> str:
+        """Carry out one typed line and return the reply."""
+        if self.is_over():
+            return "The game is over."
+        verb, argument = parse(self, line)
+        if not verb:
+            return "Type a command, or 'help' to see them all."
+        if not is_known(self, verb):
+            advice = did_you_mean(verb, self.verbs()) or " Type 'help' to see the commands."
+            return f"I don't know the word {verb!r}.{advice}"
+        self.moves += 1
+        reply = self._answer(verb, argument)
+        self.clues.notice(self)
+        return paragraph(self.heard(), reply) if self._said else reply
+
+    def _answer(self, verb: str, argument: str) -> str:
+        """Offer the line to the room, then to the world, then to the verb's command."""
+        for actions in (self.current.actions, self.world.actions):
+            reply = perform(actions.get(f"{verb} {argument}".strip()), self)
+            if reply is not None:
+                return reply
+        if verb in self.commands:
+            return self.commands[verb].execute(self, argument)
+        return "That does nothing here." if argument else f"{verb.capitalize()} what?"
+
+    def add_command(self, word: str, command: Command) -> None:
+        """Let a word start a command. It replaces any command that the word had."""
+        if isinstance(command, type):
+            name = command.__name__
+            raise WorldError(f"add_command needs a command, not its class: write {name}().")
+        if not hasattr(command, "execute"):
+            raise WorldError(f"the command for {word!r} needs an execute(game, argument) method.")
+        if len(word.split()) != 1:
+            raise WorldError(f"a command starts with one word, so {word!r} can't be its verb.")
+        self.commands[tidy(word)] = command
+        self._origin.keep_commands()
+
+    def has(self, name: str) -> bool:
+        """Is an item with this name in the backpack?"""
+        return find(name, self.inventory) is not None
+
+    def move_to(self, room: Room) -> str:
+        """Put the player in a room and describe it, briefly if they have been there before."""
+        self.current, room.game = room, self
+        if room.short is None:
+            return room.describe()
+        if room.name in self._familiar:
+            return room.describe_as(room.short)
+        self._familiar.add(room.name)
+        return room.describe()
+
+    def locked_nearby(self) -> list[Room | Openable]:
+        """List the locked rooms next door, and the locked doors and containers here."""
+        nearby: list[Room | Openable] = [*self.current.get_neighbours(), *self.current.openables()]
+        return [thing for thing in nearby if thing.latch.is_locked]
+
+    def unlock(self, room: Room | Openable) -> None:
+        """Unlock a room and note its name. A door or a container is left closed."""
+        if isinstance(room, Openable):
+            if room.latch.is_locked:
+                room.latch.state = State.CLOSED
+        elif room.is_locked:
+            room.unlock()
+            if room.name not in self.unlocked:
+                self.unlocked.append(room.name)
+
+    def say(self, text: str) -> None:
+        """Add a line in front of this move's reply. This is how a guard speaks."""
+        self._said.append(text)
+
+    def heard(self) -> str:
+        """Collect what has been said since the last time."""
+        text = paragraph(*self._said)
+        self._said.clear()
+        return text
+
+    def is_won(self) -> bool:
+        """Has the player reached the goal?"""
+        goal = self.world.goal
+        return bool(goal(self)) if callable(goal) else self.current.name == goal
+
+    def is_over(self) -> bool:
+        """Has the game ended? Here, only winning ends it."""
+        return self.is_won()
+
+    def save_code(self) -> str:
+        """Give a code that brings this game back exactly, or raise CannotSaveError."""
+        return write_code(self, self._origin)
+
+    def load(self, code: str) -> None:
+        """Go to the state in a code, or raise InvalidSaveCodeError and change nothing."""
+        read_code(self, self._origin, code)
+
+    def restart(self) -> None:
+        """Go back to before the first move, keeping the rules and the added commands."""
+        self._origin.restore()
+
+    def state(self) -> Hashable:
+        """Give everything that the rest of the game depends on, as one value."""
+        return self._origin.state()
+
+    def options(self) -> list[str]:
+        """List the commands worth trying now. A code is among them only once it is learnt."""
+        self._origin.mark()
+        lines = [*self.current.actions, *self.world.actions]
+        for word, command in self.commands.items():
+            arguments = getattr(type(command), "arguments", Command.arguments)(command, self)
+            lines += [tidy(f"{word} {argument}") for argument in arguments]
+        return [] if self.is_over() else list(dict.fromkeys(lines))
+
+    def verbs(self) -> list[str]:
+        """List the words that a line can start with."""
+        lines = [*self.current.exits, *self.current.actions, *self.world.actions]
+        return list(dict.fromkeys([*self.commands, *COMPASS, *(line.split()[0] for line in lines)]))
+
+    def opening(self) -> str:
+        """Give the text that a player reads first. It costs no move."""
+        return paragraph(self.world.intro if self.moves == 0 else "", self.current.describe())
+
+    def chart(self) -> Chart:
+        """Give the map as it is now."""
+        return survey(self)

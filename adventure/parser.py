@@ -1,0 +1,44 @@
+"""From a typed line to a verb and its argument."""
+
+from typing import TYPE_CHECKING
+
+from adventure.words import COMPASS, tidy
+
+if TYPE_CHECKING:
+    from adventure.game import Game
+
+SHORT_DIRECTIONS = {"n": "north", "s": "south", "e": "east", "w": "west"}
+
+
+def parse(game: "Game", line: str) -> tuple[str, str]:
+    """Split a line into verb and argument, with synonyms and bare directions spelt out."""
+    synonyms = game.world.synonyms
+    line = tidy(line)
+    verb, _, argument = line.partition(" ")
+    if verb not in game.commands or argument:
+        line = synonyms.get(line, line)
+    verb, _, argument = line.partition(" ")
+    if verb not in game.commands:
+        line = f"{synonyms.get(verb, verb)} {argument}".strip()
+        verb, _, argument = line.partition(" ")
+    if verb not in game.commands and is_direction(game, line):
+        verb, argument = "go", line
+    argument = synonyms.get(argument, argument)
+    if verb == "go" and argument not in game.current.exits:
+        argument = SHORT_DIRECTIONS.get(argument, argument)
+    return verb, argument
+
+
+def is_direction(game: "Game", word: str) -> bool:
+    """Is this a compass point, or an exit of any room?"""
+    if word in COMPASS or word in SHORT_DIRECTIONS:
+        return True
+    return any(word in room.exits for room in game.rooms.values())
+
+
+def is_known(game: "Game", verb: str) -> bool:
+    """Does a command, or an action anywhere in the world, start with this verb?"""
+    if verb in game.commands:
+        return True
+    tables = [game.world.actions, *(room.actions for room in game.rooms.values())]
+    return any(line.partition(" ")[0] == verb for actions in tables for line in actions)

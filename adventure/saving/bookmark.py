@@ -1,0 +1,82 @@
+"""A bookmark remembers everything that a game refers to, and can put it all back."""
+
+from collections import deque
+from collections.abc import Container, Iterable, Iterator
+from enum import Enum
+from typing import Any
+
+from adventure.saving.contents import PLAIN, can_change, contents, is_sealed, members, refill
+
+
+class Bookmark:
+    """One moment of a game. Each part has a label, such as 'Room lab.items' or 'game.flags'."""
+
+    def __init__(self, game: object, leave_out: Iterable[object] = ()) -> None:
+        self.parts: dict[str, Any] = {}
+        self.saved: dict[str, Any] = {}
+        self.sealed: list[str] = []
+        self.kinds: dict[str, type] = {}
+        self.labels: dict[int, str] = {}
+        self.leave_out = list(leave_out)
+        self.add("game", game)
+
+    def add(self, label: str, root: object) -> None:
+        """Remember something as it is now, and whatever new things it refers to."""
+        self.labels.pop(id(root), None)
+        self.forget(label)
+        queue = deque([(label, root)])
+        while queue:
+            label, thing = queue.popleft()
+            if id(thing) in self.labels:
+                continue
+            if any(thing is other for other in self.leave_out):
+                self.remember(label, thing)
+                continue
+            self.kinds.setdefault(type(thing).__qualname__, type(thing))
+            if can_change(thing):
+                label = self.remember(label if thing is root else label_for(thing, label), thing)
+                self.saved[label] = contents(thing).copy()
+            elif not isinstance(thing, Enum | tuple | frozenset):
+                label = self.remember(label, thing)
+                if is_sealed(thing):
+                    self.sealed.append(label)
+            queue += [(f"{label}.{k}", v) for k, v in members(thing) if not isinstance(v, PLAIN)]
+
+    def remember(self, label: str, thing: object) -> str:
+        """File a thing under a label, numbered if that label is taken."""
+        unique, number = label, 1
+        while unique in self.parts:
+            number += 1
+            unique = f"{label} #{number}"
+        self.parts[unique] = thing
+        self.labels[id(thing)] = unique
+        return unique
+
+    def forget(self, label: str) -> None:
+        """Free a label."""
+        if label in self.parts:
+            self.labels.pop(id(self.parts.pop(label)), None)
+            self.saved.pop(label, None)
+
+    def changed(self, always: Container[str] = ()) -> Iterator[tuple[str, Any, Any]]:
+        """Give the label, the old contents and the new contents of each part that differs."""
+        for label, saved in self.saved.items():
+            now = contents(self.parts[label])
+            if now != saved or label in always:
+                yield label, saved, now
+
+    def restore(self) -> None:
+        """Put every part back as it was."""
+        for label, saved in self.saved.items():
+            refill(self.parts[label], saved)
+
+    def __setstate__(self, variables: dict[str, Any]) -> None:
+        # The parts of a copied game have new ids.
+        vars(self).update(variables)
+        self.labels = {id(thing): label for label, thing in self.parts.items()}
+
+
+def label_for(thing: object, path: str) -> str:
+    """Label a thing by its own name if it has one, or else by the way to it."""
+    name = getattr(thing, "__dict__", {}).get("name")
+    return f"{type(thing).__name__} {name}" if isinstance(name, str) else path
