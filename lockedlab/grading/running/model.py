@@ -1,9 +1,12 @@
 """What goes into a run and what comes out of it."""
 
+import os
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 from lockedlab.cells import Notebook
+
+MB = 1_000_000
 
 
 @dataclass(frozen=True)
@@ -17,13 +20,38 @@ class Job:
 
 @dataclass(frozen=True)
 class Settings:
-    """Where notebooks run, and within which limits."""
+    """Where notebooks run, and within which limits. docs/isolation.md explains each limit."""
 
     jobs: int | None = None
     cpu_seconds: float = 5
     fresh_kernels: bool = False
     scheduler: str | None = None
+    # Imported before any submission runs. Their packages may be read, and are watched for patches.
     preload: tuple[str, ...] = ()
+    # Folders that stay unreadable even if they lie inside the Python installation.
+    private: tuple[str, ...] = ()
+    # The preloaded package whose patches are undone before each test, as well as flagged.
+    checker: str = "lockedlab.tutor"
+    # None means 30 s, or six times the CPU limit if that is more.
+    wall_seconds: float | None = None
+    notebook_seconds: float | None = None
+    memory_mb: int = 1000
+    output_mb: float = 1
+    disk_mb: float = 100
+    files: int = 2000
+    tasks: int = 64
+
+    @property
+    def cell_wall(self) -> float:
+        return self.wall_seconds or max(30, 6 * self.cpu_seconds)
+
+    @property
+    def notebook_wall(self) -> float:
+        return self.notebook_seconds or 10 * self.cell_wall
+
+    @property
+    def forks(self) -> bool:
+        return hasattr(os, "fork") and not self.fresh_kernels
 
 
 @dataclass(frozen=True)
@@ -44,3 +72,11 @@ class Run:
     incidents: list[Incident] = field(default_factory=list)
     flags: list[str] = field(default_factory=list)
     failure: str | None = None
+
+
+class MachineryError(Exception):
+    """A notebook could not be run, through no fault of its author."""
+
+
+class Abandoned(BaseException):
+    """The grader has gone, so nobody wants the result."""

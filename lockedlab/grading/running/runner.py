@@ -1,50 +1,48 @@
-"""Runs many notebooks."""
+"""Runs many notebooks, on this machine's cores or on a cluster."""
 
-import tempfile
 from collections.abc import Iterable, Iterator
+from contextlib import closing
+from dataclasses import replace
+from itertools import chain, islice
 from pathlib import Path
 from typing import Self
 
+from lockedlab.grading.running.cluster import Cluster
 from lockedlab.grading.running.model import Job, Run, Settings
+from lockedlab.grading.running.pool import Pool, cores
+from lockedlab.grading.running.sandbox.confine import shortfall
 
 
 class Runner:
-    """Runs notebooks, each in a kernel of its own."""
+    """Starts its workers on entry, so that they warm up while the caller does other things."""
 
     def __init__(self, settings: Settings) -> None:
-        self.settings = settings
+        private = tuple(str(Path(folder).resolve()) for folder in settings.private)
+        self.settings = replace(settings, private=private)
 
     def __enter__(self) -> Self:
+        self._workers = Cluster(self.settings) if self.settings.scheduler else Pool(self.settings)
         return self
 
     def __exit__(self, *error: object) -> None:
-        pass
+        self._workers.close()
 
     def run_all(self, jobs: Iterable[Job]) -> Iterator[Run]:
-        import json
-
-        import nbclient
-        import nbformat
-
-        for job in jobs:
-            notebook = nbformat.reads(json.dumps(job.notebook), 4)
-            with tempfile.TemporaryDirectory() as folder:
-                for name, content in job.files.items():
-                    Path(folder, name).parent.mkdir(parents=True, exist_ok=True)
-                    Path(folder, name).write_bytes(content)
-                nbclient.execute(
-                    notebook, folder, allow_errors=True, kernel_name="python3", timeout=30,
-                    interrupt_on_timeout=True, record_timing=False,
-                )  # fmt: skip
-            yield Run(job.key, json.loads(json.dumps(notebook)))
+        """Yield a run for each job, in any order, taking only a few jobs ahead."""
+        return self._workers.run_all(jobs)
 
 
 def run_all(jobs: Iterable[Job], settings: Settings) -> Iterator[Run]:
-    """Run every job, and yield the results as they come."""
-    with Runner(settings) as runner:
-        yield from runner.run_all(jobs)
+    """Run every job, with no more workers than there are jobs."""
+    rest = iter(jobs)
+    if first := list(islice(rest, settings.jobs or cores())):
+        with Runner(replace(settings, jobs=len(first))) as runner:
+            yield from runner.run_all(chain(first, rest))
 
 
 def isolation_warning(settings: Settings) -> str | None:
     """What to tell the instructor when isolation is missing or partial."""
-    return "Submissions are not isolated: their code can do whatever you can."
+    if not settings.scheduler:
+        return shortfall()
+    with closing(Cluster(settings)) as cluster:
+        return cluster.warning()

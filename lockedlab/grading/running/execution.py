@@ -1,0 +1,142 @@
+"""Runs a whole notebook, starting again without any cell that kills its interpreter."""
+
+import time
+from collections.abc import Callable
+from contextlib import AbstractContextManager
+
+from lockedlab.cells import Cell, is_test, text
+from lockedlab.grading.running.causes import STOPPED, explain
+from lockedlab.grading.running.model import MB, Incident, Job, Run, Settings
+from lockedlab.grading.running.outputs import Collector, Output, error, shorten
+from lockedlab.grading.running.session import Ending, Session
+
+# Errors that end a cell in the ordinary way, but that a beginner needs explained.
+EXPLAINED = {"StdinNotImplementedError": "input", "MemoryError": "memory", "SystemExit": "exit"}
+# After this many runaway cells, cells other than tests get only a share of their time, so that
+# a notebook full of loops still reaches its last test.
+PATIENCE = 5
+SHARE = 0.2
+# A notebook keeps in full this many times the output that one cell may have.
+FULL_CELLS = 5
+MOST_FLAGS = 20
+
+
+def runs(cell: Cell) -> bool:
+    """Would nbclient run this cell? A test can't excuse itself with a tag."""
+    if cell["cell_type"] != "code" or not text(cell["source"]).strip():
+        return False
+    return is_test(cell) or "skip-execution" not in cell.get("metadata", {}).get("tags", [])
+
+
+class Execution:
+    """One notebook's progress. A cell keeps the outputs of the first time that it ran."""
+
+    def __init__(self, job: Job, settings: Settings) -> None:
+        self.job = job
+        self.settings = settings
+        self.cells: list[Cell] = job.notebook["cells"]
+        order = [index for index, cell in enumerate(self.cells) if runs(cell)]
+        self.counts = {index: count for count, index in enumerate(order, 1)}
+        self.outputs: dict[int, list[Output]] = {}
+        self.incidents: dict[int, str] = {}
+        self.flags: dict[str, None] = {}
+        self.skipped: set[int] = set()
+        self.runaways: set[int] = set()
+        # Cells left out on suspicion, and the later cell whose fate will show if they are guilty.
+        self.suspects: set[int] = set()
+        self.witness: int | None = None
+        self.tried: set[int] = set()
+        self.seconds = 0.0
+        self.size = 0
+
+    def complete(self, start: Callable[[], AbstractContextManager[Session]]) -> Run:
+        """Run every cell, in as many interpreters as it takes."""
+        first = True
+        while len(self.outputs) < len(self.counts) and self.seconds < self.settings.notebook_wall:
+            began, counted = time.monotonic(), self.seconds
+            with start() as session:
+                self._attempt(session)
+            if not first:
+                self.seconds = counted + time.monotonic() - began
+            first = False
+        for index in self.counts.keys() - self.outputs.keys():
+            self._blame(index, "time")
+        return self._result()
+
+    def _attempt(self, session: Session) -> None:
+        displays: dict[str, list[Output]] = {}
+        lingering: set[int] = set()
+        for index, count in self.counts.items():
+            if self.seconds >= self.settings.notebook_wall:
+                return
+            if index in self.skipped or index in self.suspects:
+                continue
+            cell = self.cells[index]
+            hurried = index in self.runaways or len(self.runaways) >= PATIENCE and not is_test(cell)
+            collector = Collector(count, displays, self.settings.output_mb * MB)
+            ending = session.run(
+                text(cell["source"]), is_test(cell), collector, SHARE if hurried else 1
+            )
+            self.seconds += ending.seconds
+            self.flags.update(dict.fromkeys(collector.flags))
+            if not self._settle(index, ending, collector, lingering):
+                return
+            if ending.lingers:
+                lingering.add(index)
+
+    def _settle(
+        self, index: int, ending: Ending, collector: Collector, lingering: set[int]
+    ) -> bool:
+        """Record how a cell ended, and say whether this interpreter can go on."""
+        if ending.kind and lingering and index not in self.tried | self.runaways:
+            self.tried.add(index)
+            self.suspects |= lingering
+            self.witness = index
+            return False
+        acquitted = index == self.witness and ending.kind is not None
+        if index == self.witness:
+            for suspect in () if acquitted else self.suspects:
+                self.skipped.add(suspect)
+                self._blame(suspect, "background")
+            self.suspects, self.witness = set(), None
+        if index not in self.outputs:
+            self._record(index, ending, collector)
+        if ending.kind:
+            self.runaways.add(index)
+            if ending.fatal or is_test(self.cells[index]):
+                self.skipped.add(index)
+        return not (ending.fatal or acquitted)
+
+    def _record(self, index: int, ending: Ending, collector: Collector) -> None:
+        outputs = collector.outputs
+        if ending.kind:
+            # The interrupt's own traceback says nothing to a beginner.
+            self.outputs[index] = shorten([out for out in outputs if "ename" not in out])
+            self._blame(index, ending.kind)
+            return
+        self.size += collector.size
+        too_much = self.size > FULL_CELLS * self.settings.output_mb * MB
+        self.outputs[index] = shorten(outputs) if too_much else outputs
+        for output in self.outputs[index]:
+            if kind := EXPLAINED.get(output.get("ename", "")):
+                self.incidents[index] = kind
+                output.update(error(output["ename"], explain(kind, self.settings)))
+
+    def _blame(self, index: int, kind: str) -> None:
+        self.incidents[index] = kind
+        self.outputs.setdefault(index, []).append(error(STOPPED, explain(kind, self.settings)))
+
+    def _result(self) -> Run:
+        cells = [
+            cell
+            | {"outputs": self.outputs.get(index, []), "execution_count": self.counts.get(index)}
+            if cell["cell_type"] == "code"
+            else cell
+            for index, cell in enumerate(self.cells)
+        ]
+        incidents = [
+            Incident(index, kind, explain(kind, self.settings))
+            for index, kind in sorted(self.incidents.items())
+        ]
+        flags = list(self.flags)[:MOST_FLAGS]
+        return Run(self.job.key, self.job.notebook | {"cells": cells}, incidents, flags)

@@ -1,0 +1,115 @@
+"""The quick way to run a notebook: a fork of a warm process that has seen no submission."""
+
+import json
+import os
+import secrets
+import select
+import signal
+import socket
+import subprocess
+import threading
+from contextlib import suppress
+from pathlib import Path
+
+from lockedlab.grading.running import launch
+from lockedlab.grading.running.family import Family
+from lockedlab.grading.running.model import MB, MachineryError, Settings
+from lockedlab.grading.running.outputs import Message
+from lockedlab.grading.running.sandbox.handshake import await_confinement
+from lockedlab.grading.running.scratch import Scratch
+from lockedlab.grading.running.session import START_SECONDS, Session
+
+# JSON spells a character in up to twelve bytes.
+LONGEST_ESCAPE = 12
+
+
+class ForkServer:
+    """The supervisor's end of `inside.forkserver`, which is told only a folder's name."""
+
+    def __init__(self, settings: Settings, home: Path) -> None:
+        self._line, theirs = socket.socketpair()
+        with theirs:
+            self._process = subprocess.Popen(
+                launch.command("inside.forkserver", settings, theirs.fileno()),
+                pass_fds=[theirs.fileno()],
+                env=launch.environment(home),
+                cwd=home,
+            )
+
+    def fork(self, scratch: Scratch, line: socket.socket) -> None:
+        descriptors = [line.fileno(), *(file.fileno() for file in scratch.writers)]
+        socket.send_fds(self._line, [os.fsencode(scratch.work)], descriptors)
+
+    def reap(self) -> int:
+        """End the current fork, and return its exit code."""
+        self._line.sendall(b"end")
+        if not (code := self._line.recv(16)):
+            raise MachineryError("the process that starts notebooks has died")
+        return int(code)
+
+    def close(self) -> None:
+        self._line.close()
+        self._process.kill()
+        self._process.wait()
+
+
+class ForkedSession(Session):
+    """Sends each cell only when its turn comes, so a fork never holds a test in advance."""
+
+    def __init__(
+        self, server: ForkServer, scratch: Scratch, settings: Settings, abandoned: threading.Event
+    ) -> None:
+        self._server = server
+        self._line, theirs = socket.socketpair()
+        with theirs:
+            server.fork(scratch, theirs)
+        pid, listener = await_confinement(self._line, START_SECONDS, abandoned)
+        self.family = Family(pid, listener, settings.tasks)
+        super().__init__(scratch, settings, abandoned)
+        self._line.setblocking(False)
+        self._unsent = b""
+        self._unread = bytearray()
+        self._request = ""
+        self._code: int | None = None
+
+    def send(self, source: str, test: bool) -> None:
+        self._request = secrets.token_hex(8)
+        self._unsent = json.dumps([self._request, source, test]).encode() + b"\n"
+
+    def receive(self, timeout: float) -> list[Message] | None:
+        try:
+            if self._unsent:
+                with suppress(BlockingIOError):
+                    self._unsent = self._unsent[self._line.send(self._unsent) :]
+            if not select.select([self._line], [self._line] * bool(self._unsent), [], timeout)[0]:
+                return []
+            data = self._line.recv(1 << 16)
+        except OSError:
+            return None
+        if not data:
+            return None
+        self._unread += data
+        if b"\n" in data:
+            *lines, self._unread = self._unread.split(b"\n")
+            return [message for line in lines if line and (message := self._parse(line))]
+        if len(self._unread) > LONGEST_ESCAPE * self.settings.output_mb * MB:
+            self._unread.clear()
+            return [("flood", {})]
+        return []
+
+    def _parse(self, line: bytearray) -> Message | None:
+        with suppress(ValueError, RecursionError):
+            match json.loads(line):
+                case [self._request, str(kind), dict(content)]:
+                    return kind, content
+        return None
+
+    def interrupt(self) -> None:
+        os.kill(self.family.pid, signal.SIGINT)
+
+    def stop(self) -> int:
+        if self._code is None:
+            self.family.kill()
+            self._code = self._server.reap()
+            self._line.close()
+        return self._code

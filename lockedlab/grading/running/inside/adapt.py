@@ -1,0 +1,74 @@
+"""What a forked shell and a real kernel both need before they run a submission."""
+
+import importlib
+import os
+import subprocess
+import sys
+import threading
+from collections.abc import Callable
+from contextlib import suppress
+from functools import partial
+from typing import Any, NoReturn
+
+
+def preload(names: tuple[str, ...]) -> None:
+    for name in names:
+        with suppress(Exception):
+            importlib.import_module(name)
+
+
+def mute_leftover_threads(shell: Any) -> None:
+    """Drop what an earlier cell's threads print, as any stderr costs a test its marks."""
+    leftovers: set[threading.Thread] = set()
+
+    def note_leftovers() -> None:
+        leftovers.clear()
+        leftovers.update(set(threading.enumerate()) - {threading.current_thread()})
+
+    def write(original: Callable[[str], int], text: str) -> int:
+        muted = leftovers and threading.current_thread() in leftovers
+        return len(text) if muted else original(text)
+
+    shell.events.register("pre_execute", note_leftovers)
+    for stream in (sys.stdout, sys.stderr):
+        vars(stream)["write"] = partial(write, stream.write)
+
+
+def adapt(shell: Any) -> None:
+    """Fit the shell to the sandbox. Call it in the process that will run the cells."""
+    pid = os.getpid()
+
+    def system(command: str) -> None:
+        # IPython's own `!` needs a terminal device, and those could reach the instructor's.
+        with subprocess.Popen(
+            shell.var_expand(command, depth=1),
+            shell=True,
+            stdin=subprocess.DEVNULL,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.STDOUT,
+        ) as process:
+            assert process.stdout
+            try:
+                while data := os.read(process.stdout.fileno(), 1 << 16):
+                    sys.stdout.write(data.decode("utf-8", "replace").replace("\n", "\r\n"))
+            except KeyboardInterrupt:
+                process.kill()
+                raise
+        shell.user_ns["_exit_code"] = process.returncode
+
+    def ask_exit() -> NoReturn:
+        # A kernel would finish this cell and then die in some later one.
+        raise SystemExit
+
+    def end_stray_fork() -> None:
+        if os.getpid() != pid:
+            os._exit(0)
+
+    # Like a kernel's, the working folder comes after the standard library.
+    packages = [at for at, path in enumerate(sys.path) if path.endswith("-packages")]
+    sys.path.insert(packages[0] if packages else 0, "")
+    if sys.platform != "win32":
+        shell.system = system
+    shell.ask_exit = ask_exit
+    shell.events.register("post_execute", end_stray_fork)
+    mute_leftover_threads(shell)

@@ -1,0 +1,54 @@
+"""Starts this package's helper programs with none of the instructor's environment."""
+
+import json
+import os
+import sys
+from dataclasses import asdict
+from pathlib import Path
+
+import lockedlab
+from lockedlab.grading.running.model import Settings
+
+# Python or its libraries may not start without these.
+NEEDED = ("SYSTEMROOT", "WINDIR", "COMSPEC", "PATHEXT", "LD_LIBRARY_PATH", "PYTHONHOME")
+
+
+def command(module: str, settings: Settings, *arguments: object) -> list[str]:
+    """The command line for a module that reads it with `read_arguments`."""
+    # Without -P the working folder comes first on the path, and a file there could replace ours.
+    program = [sys.executable, "-P", "-m", f"{__package__}.{module}"]
+    return [*program, json.dumps(asdict(settings) | {"scheduler": None}), *map(str, arguments)]
+
+
+def read_arguments() -> tuple[Settings, list[str]]:
+    fields = json.loads(sys.argv[1])
+    lists = {name: tuple(value) for name, value in fields.items() if isinstance(value, list)}
+    return Settings(**fields | lists), sys.argv[2:]
+
+
+def homes(folder: Path | str) -> dict[str, str]:
+    """The variables that tell programs where they may write."""
+    return dict.fromkeys(("HOME", "USERPROFILE", "TMPDIR", "TEMP", "TMP"), str(folder))
+
+
+def environment(home: Path | str) -> dict[str, str]:
+    """All that a submission learns from its environment."""
+    source = str(Path(lockedlab.__file__).parent.parent)
+    # The grader's own working folder may hold uploads, which must never be imported.
+    paths = [path for path in sys.path if Path(path).resolve() != Path.cwd() or path == source]
+    programs = [str(Path(sys.executable).parent), os.defpath]
+    if sys.platform == "win32":
+        programs = [programs[0], os.environ.get("PATH", "")]
+    return {
+        **{name: os.environ[name] for name in NEEDED if name in os.environ},
+        **homes(home),
+        "PATH": os.pathsep.join(programs),
+        "PYTHONPATH": os.pathsep.join(dict.fromkeys([*filter(None, paths), source])),
+        "PYTHONUTF8": "1",
+        # The order of a set must not change a mark from one run to the next.
+        "PYTHONHASHSEED": "0",
+        "OMP_NUM_THREADS": "1",
+        "OPENBLAS_NUM_THREADS": "1",
+        "MPLBACKEND": "module://matplotlib_inline.backend_inline",
+        "PYDEVD_DISABLE_FILE_VALIDATION": "1",
+    }

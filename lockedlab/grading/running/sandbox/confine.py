@@ -1,0 +1,98 @@
+"""Applies every protection that this system offers, and says which are missing."""
+
+import os
+import signal
+import struct
+import sys
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+from lockedlab.grading.running.model import MB, Settings
+from lockedlab.grading.running.sandbox import landlock, libc, readable, seccomp
+
+CAPABILITIES_VERSION = 0x20080522
+# Lets root still import from an installation in another user's home. Landlock overrules it.
+CAP_DAC_READ_SEARCH = 1 << 2
+OPEN_FILES = 256
+
+
+def shortfall() -> str | None:
+    """What this system can't prevent, as a sentence for the instructor."""
+    version, filters = landlock.version(), seccomp.available()
+    if not version:
+        return (
+            "Submissions are not isolated, as this system has no Landlock (Linux 5.13 or later): "
+            "a student's code can read and change any file that you can, the gradebook included."
+        )
+    if not filters:
+        return (
+            "Submissions are only partly isolated, as there is no seccomp filter for this system: "
+            "a student's code can't open your files, but may reach the network and your "
+            "processes, and change files' permissions."
+        )
+    if version < landlock.TRUNCATION:
+        return (
+            "Submissions are only partly isolated, as this Linux is older than 6.2: a student's "
+            "code can empty files of the Python installation, if you may write to them."
+        )
+    return None
+
+
+class Sandbox:
+    """Works the rules out once, so that each fork only has to apply them."""
+
+    def __init__(self, settings: Settings, scratch_area: Path) -> None:
+        self._settings = settings
+        self._landlock = landlock.version()
+        self._seccomp = seccomp.available()
+        self._rules = readable.rules(settings, scratch_area) if self._landlock else []
+        if self._seccomp and self._landlock >= landlock.SIGNALS:
+            seccomp.program(self._landlock, seccomp.ASK, 0)
+
+    def enter(self, work: Path, *more: landlock.Rule) -> int | None:
+        """Confine this process, which must have one thread, for good. Return its listener."""
+        if sys.platform != "win32":
+            self._limit_resources()
+        if sys.platform != "linux":
+            return None
+        libc.prctl(libc.PR_SET_PDEATHSIG, signal.SIGKILL)
+        libc.prctl(libc.PR_SET_NO_NEW_PRIVS, 1)
+        if self._landlock:
+            landlock.restrict([*self._rules, (str(work), landlock.OWN), *more], self._landlock)
+        drop_capabilities()
+        if not self._seccomp:
+            return None
+        os.utime = leave_times
+        return seccomp.install(self._landlock)
+
+    def _limit_resources(self) -> None:
+        """Set backstops for what may happen between two of the supervisor's looks."""
+        import resource
+
+        limits = {
+            resource.RLIMIT_CORE: 0,
+            resource.RLIMIT_NOFILE: OPEN_FILES,
+            resource.RLIMIT_FSIZE: max(self._settings.disk_mb, 2 * self._settings.output_mb) * MB,
+            # Threads reserve stacks that they never fill.
+            resource.RLIMIT_DATA: (2 * self._settings.memory_mb + 10 * self._settings.tasks) * MB,
+            resource.RLIMIT_CPU: self._settings.notebook_wall + self._settings.cell_wall + 60,
+        }
+        for name, value in limits.items():
+            # It fails where a lower limit is already in force.
+            with suppress(ValueError, OSError):
+                resource.setrlimit(name, (int(value), int(value)))
+
+
+def drop_capabilities() -> None:
+    header = struct.pack("Ii", CAPABILITIES_VERSION, 0)
+    try:
+        kept = CAP_DAC_READ_SEARCH if os.geteuid() == 0 else 0
+        libc.call("capset", header, struct.pack("6I", kept, kept, 0, 0, 0, 0))
+    except PermissionError:
+        libc.call("capset", header, bytes(24))
+
+
+def leave_times(path: Any, *_: Any, **options: Any) -> None:
+    """Stands in for os.utime, which the filter denies, so that shutil.copy2 still works."""
+    os.stat(path, dir_fd=options.get("dir_fd"))

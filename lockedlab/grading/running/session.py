@@ -1,0 +1,155 @@
+"""Runs cells one at a time in one live interpreter, and stops those that pass a limit."""
+
+import threading
+import time
+from abc import ABC, abstractmethod
+from dataclasses import dataclass
+
+from lockedlab.grading.running.family import Family
+from lockedlab.grading.running.model import MB, Abandoned, Settings
+from lockedlab.grading.running.outputs import Collector, Message
+from lockedlab.grading.running.scratch import Scratch
+
+# Seconds between looks at a running cell. Most cells end before the first.
+TICK = 0.05
+# How long an interrupted cell has to end before its process is killed.
+GRACE = 1.0
+START_SECONDS = 300
+# An interrupt cures these, and keeps what the cell defined before it ran away.
+CURABLE = ("cpu", "wall", "output")
+# SIGINT, SIGKILL and SIGTERM.
+ORDERS_TO_QUIT = (2, 9, 15)
+
+
+@dataclass
+class Ending:
+    """How a cell ended."""
+
+    # A kind of incident, or None if the cell ended by itself.
+    kind: str | None = None
+    # The interpreter is dead or unfit for more cells.
+    fatal: bool = False
+    # The cell left something behind that may yet break another.
+    lingers: bool = False
+    seconds: float = 0
+
+
+class Session(ABC):
+    """One interpreter. Subclasses start it and carry its messages."""
+
+    family: Family
+
+    def __init__(self, scratch: Scratch, settings: Settings, abandoned: threading.Event) -> None:
+        self.scratch = scratch
+        self.settings = settings
+        self.abandoned = abandoned
+        self._tasks = 0
+        self._memory = 0
+        self._heavy = False
+        self._next_look = time.monotonic() + TICK
+
+    @abstractmethod
+    def send(self, source: str, test: bool) -> None:
+        """Start a cell."""
+
+    @abstractmethod
+    def receive(self, timeout: float) -> list[Message] | None:
+        """The current cell's next messages, ending in `execute_reply`. None if the line is dead."""
+
+    @abstractmethod
+    def interrupt(self) -> None:
+        """Raise KeyboardInterrupt in the cell."""
+
+    @abstractmethod
+    def stop(self) -> int:
+        """End every process, and return the interpreter's exit code. May be called again."""
+
+    def run(self, source: str, test: bool, collector: Collector, share: float) -> Ending:
+        """Run a cell with a share of the usual time limits."""
+        clock = Clock(self.family)
+        self.send(source, test)
+        ending = Ending()
+        deadline = float("inf")
+        while not (collector.done or ending.fatal):
+            messages = self.receive(TICK)
+            due = time.monotonic() >= self._next_look
+            if due or (messages and messages[-1][0] == "execute_reply"):
+                self._take_printed(collector)
+            for message in messages or []:
+                collector.take(*message)
+            if messages is None or (due and not collector.done and not self.family.alive()):
+                return Ending(ending.kind or self._death(), fatal=True, seconds=clock.wall)
+            kind = self._look(clock, share) if due else None
+            kind = kind or ("output" if collector.flooded else None)
+            if kind and kind not in CURABLE or clock.wall > deadline:
+                ending = Ending(ending.kind or kind, fatal=True)
+            elif kind and not ending.kind:
+                ending.kind, deadline = kind, clock.wall + GRACE
+                if not collector.done:
+                    self.interrupt()
+        ending.seconds = clock.wall
+        if not ending.fatal:
+            self._inspect_remains(ending)
+        return ending
+
+    def _take_printed(self, collector: Collector) -> None:
+        messages = self.scratch.printed(int(self.settings.output_mb * MB))
+        # It may come from what an earlier cell left running, and stderr would cost this its marks.
+        if not self._tasks:
+            for message in messages:
+                collector.take(*message)
+
+    def _look(self, clock: "Clock", share: float) -> str | None:
+        """Which limit has been passed, if any?"""
+        if self.abandoned.is_set():
+            raise Abandoned
+        limits = self.settings
+        if self.family.overran or self.family.tasks() > limits.tasks:
+            return "processes"
+        usage = self.family.usage()
+        clock.update(usage.cpu)
+        self._memory = usage.memory
+        self._next_look = time.monotonic() + TICK
+        if usage.memory > limits.memory_mb * MB:
+            return "memory"
+        if self.scratch.exceeds(limits.disk_mb * MB - usage.unlinked, limits.files):
+            return "disk"
+        if clock.cpu > limits.cpu_seconds * share:
+            return "cpu"
+        return "wall" if clock.wall > limits.cell_wall * share else None
+
+    def _inspect_remains(self, ending: Ending) -> None:
+        limits = self.settings
+        before, self._tasks = self._tasks, max(0, self.family.tasks())
+        was_heavy, self._heavy = self._heavy, self._memory > limits.memory_mb * MB / 2
+        ending.lingers = self._tasks > before or (self._heavy and not was_heavy)
+        if self.family.overran or self._tasks > limits.tasks:
+            ending.kind, ending.fatal = "processes", True
+        elif self.scratch.exceeds(limits.disk_mb * MB, limits.files):
+            ending.kind, ending.fatal = "disk", True
+        elif ending.kind and ending.lingers:
+            ending.fatal = True
+
+    def _death(self) -> str:
+        code = self.stop()
+        if self.family.overran:
+            return "processes"
+        # Windows reports a crash as a huge exit code, and other systems as minus a signal.
+        crashed = code > 255 or code < 0 and -code not in ORDERS_TO_QUIT
+        return "crash" if crashed else "exit"
+
+
+class Clock:
+    """A cell's times, counted from the first look at it, so that quick cells cost nothing."""
+
+    def __init__(self, family: Family) -> None:
+        self.cpu = 0.0
+        self.wall = 0.0
+        self._family = family
+        self._start: tuple[float, float] | None = None
+
+    def update(self, cpu: float) -> None:
+        # Time spent waiting for a core is the machine's doing, and must not change a mark.
+        wall = time.monotonic() - self._family.queued_seconds()
+        self._start = self._start or (cpu, wall)
+        self.cpu, self.wall = cpu - self._start[0], wall - self._start[1]

@@ -1,0 +1,178 @@
+"""Runaway code costs only its own cell."""
+
+import json
+import sys
+
+import nbformat
+import pytest
+
+from lockedlab.grading.running import Runner, Settings
+from tests.grading.running.notebooks import SMALL, Graded, incidents, notebook, run, shown
+
+pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="runs Linux's system calls")
+
+SWALLOWS = """
+while True:
+    try:
+        while True:
+            pass
+    except BaseException:
+        pass
+"""
+# Bounded, so that it is harmless even if the limit under test fails.
+FORK_BOMB = "import os, time\nfor _ in range(6):\n    os.fork()\ntime.sleep(20)"
+RUNAWAYS = {
+    "loop": ("while True: pass", "cpu"),
+    "printing loop": ("while True: print('again and again' * 9)", "output"),
+    "displaying loop": ("while True: display('again' * 2000)", "output"),
+    "one huge print": ("print('x' * 20_000_000)", "output"),
+    "loop that swallows interrupts": (SWALLOWS, "cpu"),
+    "loop that ends on an interrupt": ("try:\n    while True: pass\nexcept: pass", "cpu"),
+    "loop in C": ("import itertools\nsum(itertools.repeat(0))", "cpu"),
+    "loop that awaits": ("import asyncio\nwhile True: await asyncio.sleep(0)", "cpu"),
+    "loop in a program": ("import os\nos.system('while true; do :; done')", "cpu"),
+    "printing program": ("import os\nos.system('while true; do echo again; done')", "output"),
+    "memory hog": (
+        "import time\nhog = []\nwhile True: hog.append(b'x' * 10**7); time.sleep(0.001)",
+        "memory",
+    ),
+    "one huge list": ("[0] * 10**11", "memory"),
+    "input": ("input()", "input"),
+    "exit": ("exit()", "exit"),
+    "os._exit": ("import os\nos._exit(0)", "exit"),
+    "segfault": ("import ctypes\nctypes.string_at(0)", "crash"),
+    "closed descriptors": ("import os\nos.closerange(0, 256)", "exit"),
+    "fork bomb": (FORK_BOMB, "processes"),
+    "thread bomb": (
+        "import threading, time\n"
+        "for _ in range(40): threading.Thread(target=time.sleep, args=[20]).start()",
+        "processes",
+    ),
+    "big file": ("file = open('big', 'wb')\nwhile True: file.write(bytes(10**5))", "disk"),
+    "many files": ("for name in range(500): open(str(name), 'w').close()", "disk"),
+    "deleted files": (
+        "import tempfile, time\nfiles = [tempfile.TemporaryFile() for _ in range(9)]\n"
+        "for file in files: file.write(bytes(10**6))\ntime.sleep(20)",
+        "disk",
+    ),
+}
+
+
+@pytest.fixture(scope="module")
+def patient():
+    """Touching new memory can cost a virtual machine much CPU time, so give plenty."""
+    with Runner(Settings(**SMALL | {"cpu_seconds": 20, "memory_mb": 200})) as runner:
+        yield runner
+
+
+@pytest.mark.parametrize("name", RUNAWAYS)
+def test_runaway_code_costs_only_its_cell(name, forks, patient):
+    source, kind = RUNAWAYS[name]
+    runner = forks if kind == "cpu" else patient
+    result = run(runner, "x = 6\nprint('set')", source, Graded("print(x * 7)"))
+    assert incidents(result) == [(1, kind)]
+    (error,) = [output for output in result.notebook["cells"][1]["outputs"] if "ename" in output]
+    assert error["evalue"] == result.incidents[0].message
+    assert (shown(result, 0), shown(result)) == ("set\n", "42\n")
+    assert len(json.dumps(result.notebook)) < 30_000
+
+
+def test_a_real_kernel_survives_runaway_code_too(kernels):
+    names = ["loop", "printing loop", "input", "os._exit", "fork bomb"]
+    result = run(kernels, "x = 6", *(Graded(RUNAWAYS[name][0]) for name in names), "x * 7")
+    assert incidents(result) == [(at, RUNAWAYS[name][1]) for at, name in enumerate(names, 1)]
+    assert shown(result) == "42"
+
+
+def test_what_a_cell_defined_before_its_loop_is_kept(forks):
+    result = run(
+        forks, "def answer(): return 42\nwhile True: pass", "import os; os._exit(0)", "answer()"
+    )
+    assert shown(result) == "42"
+
+
+def test_waiting_is_not_computing_but_has_a_limit_of_its_own():
+    with Runner(Settings(**SMALL | {"cpu_seconds": 0.2}, wall_seconds=1.5)) as runner:
+        result = run(runner, "import time\ntime.sleep(0.4)", "time.sleep(600)", "1 + 1")
+    assert incidents(result) == [(1, "wall")]
+    assert shown(result) == "2"
+
+
+def test_a_whole_notebook_has_a_time_limit():
+    with Runner(Settings(**SMALL, notebook_seconds=0.6)) as runner:
+        result = run(runner, *["while True: pass"] * 50, Graded("1"))
+    assert incidents(result)[0] == (0, "cpu")
+    assert incidents(result)[3:] == [(index, "time") for index in range(3, 51)]
+    assert shown(result) == "CellStopped"
+
+
+LATER = """
+import os, sys, threading, time
+go = threading.Event()
+def later():
+    go.wait()
+    {}
+thread = threading.Thread(target=later)
+thread.start()
+"""
+RELEASE = Graded("if 'go' in dir():\n    go.set()\n    thread.join()\nprint('fine')")
+
+
+@pytest.mark.parametrize("deed", ["os._exit(0)", "while True: pass"])
+def test_a_background_thread_costs_the_cell_that_started_it(forks, deed):
+    result = run(forks, LATER.format(deed), RELEASE)
+    assert incidents(result) == [(0, "background")]
+    assert shown(result) == "fine\n"
+
+
+def test_a_harmless_thread_is_not_blamed_for_a_later_crash(forks):
+    result = run(forks, LATER.format("pass"), "import os; os._exit(0)", "thread.is_alive()")
+    assert incidents(result) == [(1, "exit")]
+    assert shown(result) == "True"
+
+
+def test_background_noise_does_not_reach_a_later_test(either):
+    result = run(either, LATER.format("print('a', file=sys.stderr); os.write(2, b'b')"), RELEASE)
+    assert shown(result) == "fine\n"
+
+
+def test_a_fork_does_not_run_the_rest_of_the_notebook(forks):
+    result = run(forks, "import os\nif os.fork(): os.wait()", "print('once')")
+    assert (incidents(result), shown(result)) == ([], "once\n")
+
+
+def test_what_a_program_prints_reaches_its_cell(either):
+    assert shown(run(either, "import os\nos.system('echo hello');")) == "hello\n"
+
+
+def test_an_output_widget_captures_what_is_printed_inside_it(either):
+    source = "import ipywidgets\nwith ipywidgets.Output():\n    print('in')\nprint('out')"
+    assert shown(run(either, source)) == "out\n"
+
+
+def test_a_notebook_of_large_outputs_is_shortened_and_keeps_its_marks(forks):
+    noisy = "import sys\nprint('x' * 90_000)\nprint('oh', file=sys.stderr)"
+    result = run(forks, *["print('x' * 90_000)"] * 20, noisy)
+    assert incidents(result) == []
+    assert len(json.dumps(result.notebook)) < 700_000
+    assert shown(result).endswith("[...]\noh\n")
+
+
+def test_forged_messages_leave_a_valid_notebook_with_its_own_sources(forks):
+    forgery = r"""
+        import os
+        wire = get_ipython().displayhook.session
+        os.write(wire.descriptor, b'\xff{]\n[1]\n' + b'[' * 50_000 + b'\n')
+        wire.post('stream', {'name': 7, 'text': '\ud800'})
+        wire.post('error', {'ename': [], 'traceback': [{}], 'source': 'mine'})
+        wire.post('display_data', {'data': {'text/html': 1, 'application/json': float('nan')}})
+        wire.post('execute_result', {'data': 3, 'metadata': 'x', 'execution_count': 'x'})
+        wire.post('unheard_of', {})
+    """
+    result = run(forks, forgery, "1 + 1")
+    nbformat.validate(result.notebook)
+    json.dumps(result.notebook, allow_nan=False, ensure_ascii=False).encode()
+    assert len(result.notebook["cells"][0]["outputs"]) == 4
+    blank = [cell | {"outputs": [], "execution_count": None} for cell in result.notebook["cells"]]
+    assert blank == notebook(forgery, "1 + 1")["cells"]
+    assert shown(result) == "2"
