@@ -1,12 +1,13 @@
 """Repair, run and score, with no class folder and no nbgrader."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from functools import partial
 from types import MappingProxyType
 
 from lockedlab.cells import Notebook
 from lockedlab.grading.repair import Repaired, repair
 from lockedlab.grading.results import Marked
-from lockedlab.grading.running import Job, Runner, Settings
+from lockedlab.grading.running import Job, Run, Settings, run_all
 from lockedlab.grading.scoring import score
 from lockedlab.grading.template import Template
 
@@ -23,16 +24,15 @@ def mark_all(
     test is empty, so it passes: leave out the cells whose `hidden` is set.
     """
     pairs = submissions.items() if isinstance(submissions, Mapping) else submissions
-    with Runner(settings) as runner:
-        template = Template(source)
-        repaired = ((key, repair(template, notebook)) for key, notebook in pairs)
-        yield from mark_repaired(template, repaired, runner, files)
+    template = Template(source)
+    repaired = ((key, repair(template, notebook)) for key, notebook in pairs)
+    return mark_repaired(template, repaired, partial(run_all, settings=settings), files)
 
 
 def mark_repaired(
     template: Template,
     submissions: Iterable[tuple[str, Repaired]],
-    runner: Runner,
+    run_jobs: Callable[[Iterable[Job]], Iterable[Run]],
     files: Mapping[str, bytes],
 ) -> Iterator[Marked]:
     """Run and score. Submissions are drawn only as the runner has room, so memory stays flat."""
@@ -45,5 +45,5 @@ def mark_repaired(
             running[key] = repaired
             yield Job(key, repaired.notebook, files)
 
-    for run in runner.run_all(jobs()):
+    for run in run_jobs(jobs()):
         yield score(template, running.pop(run.key), run)

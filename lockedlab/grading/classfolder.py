@@ -1,0 +1,120 @@
+"""A class folder: an ordinary nbgrader course, and where things are in it."""
+
+import re
+import shutil
+import sqlite3
+from collections.abc import Callable, Iterator
+from contextlib import closing, contextmanager
+from pathlib import Path
+
+from lockedlab.errors import UserError
+from lockedlab.grading import storage
+from lockedlab.grading.uploads import safe_name
+
+IGNORED = [".ipynb_checkpoints", "*.pyc", "__pycache__", "feedback", "answers.toml", ".*"]
+CONFIG = """\
+# nbgrader's settings for this class. Run nbgrader's own commands from this folder.
+c = get_config()  # noqa: F821
+
+c.CourseDirectory.course_id = {course_id!r}
+# answers.toml holds sample answers, which must never reach students.
+c.CourseDirectory.ignore = {ignored!r}
+# nbgrader's own feedback page shows the hidden tests, so ours takes its place.
+c.GenerateFeedback.post_convert_hook = "lockedlab.grading.feedback.replace_stock_page"
+"""
+
+
+class ClassFolder:
+    """The paths of one class. Making the object touches nothing."""
+
+    def __init__(self, root: Path) -> None:
+        self.root = root
+        self.config = root / "nbgrader_config.py"
+        self.gradebook = root / "gradebook.db"
+        self._locked = False
+
+    def source(self, assignment: str) -> Path:
+        if safe_name(assignment) != assignment:
+            raise UserError(f"{assignment!r} is not an assignment's id, such as 07-commands.")
+        return self.root / "source" / assignment
+
+    def release(self, assignment: str) -> Path:
+        return self.root / "release" / assignment
+
+    def submitted(self, assignment: str, student: str) -> Path:
+        return self.root / "submitted" / student / assignment
+
+    def autograded(self, assignment: str, student: str) -> Path:
+        return self.root / "autograded" / student / assignment
+
+    def feedback(self, assignment: str, student: str) -> Path:
+        return self.root / "feedback" / student / assignment
+
+    def originals(self, assignment: str) -> Path:
+        return self.root / "originals" / assignment
+
+    def records(self, assignment: str) -> Path:
+        return self.root / "records" / assignment
+
+    def sheet(self, assignment: str) -> Path:
+        return self.root / "reports" / f"{assignment}.csv"
+
+    def assignments(self) -> list[str]:
+        """The ids of the assignments that the class has a source for."""
+        return sorted({path.parent.name for path in self.root.glob("source/[!.]*/*.ipynb")})
+
+    def create(self) -> None:
+        """Make the folder and nbgrader's settings, if they are not there yet."""
+        try:
+            self.root.mkdir(parents=True, exist_ok=True)
+        except OSError as error:
+            raise UserError(
+                f"can't make the class folder {self.root}: {error.strerror}. Choose another."
+            ) from None
+        if self.config.exists():
+            return
+        with self.lock():
+            course_id = re.sub(r"[^\w-]+", "-", self.root.resolve().name).strip("-") or "class"
+            storage.write(self.config, CONFIG.format(course_id=course_id, ignored=IGNORED).encode())
+
+    def adopt(self, assignment: str, source: Path) -> None:
+        """Copy an assignment's folder in, unless the class has its own copy, which always wins."""
+        self.create()
+        own = self.source(assignment)
+        if own.exists():
+            return
+        with self.lock():
+            if not own.exists():
+                partial = own.with_name(f".{assignment}.partial")
+                shutil.rmtree(partial, ignore_errors=True)
+                ignore = shutil.ignore_patterns(*IGNORED)
+                shutil.copytree(source, partial, ignore=ignore, copy_function=shutil.copyfile)
+                partial.rename(own)
+
+    @contextmanager
+    def lock(self, say: Callable[[str], object] = print) -> Iterator[None]:
+        """Keep other runs out of the class, waiting for one that is in it. May be nested."""
+        if self._locked:
+            yield
+            return
+        # SQLite's lock works on every system, and ends with the process however that ends.
+        with closing(sqlite3.connect(self.root / ".lock", timeout=0.5)) as guard:
+            if not _seize(guard):
+                say(f"Another run is at work in {self.root}. Waiting for it to finish.")
+                while not _seize(guard):
+                    pass
+            self._locked = True
+            try:
+                yield
+            finally:
+                self._locked = False
+
+
+def _seize(guard: sqlite3.Connection) -> bool:
+    try:
+        guard.execute("BEGIN IMMEDIATE")
+    except sqlite3.OperationalError as error:
+        if error.sqlite_errorcode != sqlite3.SQLITE_BUSY:
+            raise
+        return False
+    return True

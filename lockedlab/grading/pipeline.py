@@ -1,0 +1,153 @@
+"""Grades one assignment of a class, from uploads to gradebook, feedback and CSV."""
+
+import platform
+import time
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from dataclasses import dataclass, replace
+from pathlib import Path
+from types import MappingProxyType
+
+from tqdm import tqdm
+
+from lockedlab.grading import storage
+from lockedlab.grading.alignment import align
+from lockedlab.grading.assignment import prepare, source_notebook
+from lockedlab.grading.classfolder import ClassFolder
+from lockedlab.grading.feedback import Adjuster, no_adjustments
+from lockedlab.grading.gradebook import Marks, open_gradebook
+from lockedlab.grading.intake import take_in
+from lockedlab.grading.ledger import Ledger
+from lockedlab.grading.marking import mark_repaired
+from lockedlab.grading.reading import Unusable
+from lockedlab.grading.records import Record, load_records
+from lockedlab.grading.repair import Repaired
+from lockedlab.grading.running import Runner, Settings, isolation_warning
+from lockedlab.grading.sheet import write_sheet
+from lockedlab.grading.submission import Chosen, Submission
+from lockedlab.grading.uploads import Upload
+from lockedlab.grading.versions import version_of
+
+NOTHING: Mapping[str, str] = MappingProxyType({})
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """The whole class after a run. `before` and `after` have the marks of those who have any."""
+
+    assignment: str
+    records: list[Record]
+    before: dict[str, Marks]
+    after: dict[str, Marks]
+    unchanged: int
+    seconds: float
+    sheet: Path
+
+
+def grade_class(
+    folder: ClassFolder,
+    assignment_id: str,
+    uploads: Iterable[Upload],
+    settings: Settings,
+    *,
+    versions: Mapping[str, str] = NOTHING,
+    picks: Mapping[str, str] = NOTHING,
+    force: bool = False,
+    adjust: Adjuster = no_adjustments,
+    say: Callable[[str], object] = print,
+) -> Outcome:
+    """Take the uploads in, then grade everyone in the class whose marks could have changed.
+
+    The source must be in `source/ID`: see `ClassFolder.adopt`. `versions` names the packages that
+    the tests lean on. `picks` has the file to grade by student, `force` runs everything again, and
+    `adjust` adds lines to feedback pages. `say` gets what can't wait for the end.
+    """
+    started = time.monotonic()
+    source_notebook(folder, assignment_id)
+    folder.create()
+    settings = replace(settings, private=(*settings.private, str(folder.root)))
+    with folder.lock(say), Runner(settings) as runner:
+        for notice in _version_notices(folder, assignment_id, versions):
+            say(notice)
+        if warning := isolation_warning(settings):
+            say(warning)
+        assignment = prepare(folder, assignment_id, force=force)
+        histories = take_in(folder, assignment, uploads, picks, say)
+        conditions = _conditions(versions, settings)
+        with open_gradebook(folder) as gradebook:
+            before = {s: marks for s in histories if (marks := gradebook.marks(assignment_id, s))}
+            notebook_row, notices = align(gradebook, assignment)
+            for notice in notices:
+                say(notice)
+            with tqdm(total=len(histories), unit=" notebooks", leave=False, disable=None) as bar:
+                ledger = Ledger(folder, assignment, gradebook, notebook_row, adjust, bar.update)
+                due = []
+                for history in histories.values():
+                    submission = Submission(folder, assignment, history, conditions)
+                    if not force and (record := submission.unchanged()):
+                        ledger.enter(record, record)
+                    else:
+                        due.append(submission)
+                try:
+                    _run(due, runner, ledger, dict(versions))
+                finally:
+                    ledger.flush()
+        records = [ledger.records[student] for student in histories]
+        exercises = [slot.grade_id for slot in assignment.template.exercises]
+        write_sheet(folder.sheet(assignment_id), exercises, records, ledger.marks)
+    unchanged, seconds = len(records) - len(due), time.monotonic() - started
+    return Outcome(
+        assignment_id,
+        records,
+        before,
+        ledger.marks,
+        unchanged,
+        seconds,
+        folder.sheet(assignment_id),
+    )
+
+
+def _run(due: list[Submission], runner: Runner, ledger: Ledger, versions: dict[str, str]) -> None:
+    running: dict[str, tuple[Submission, Chosen]] = {}
+    refused: list[tuple[Submission, str]] = []
+
+    def notebooks() -> Iterator[tuple[str, Repaired]]:
+        for submission in due:
+            try:
+                chosen = submission.choose()
+            except Unusable as cause:
+                refused.append((submission, str(cause)))
+                continue
+            running[submission.student] = submission, chosen
+            yield submission.student, chosen.found.repaired
+
+    assignment = ledger.assignment
+    for marked in mark_repaired(assignment.template, notebooks(), runner.run_all, assignment.files):
+        submission, chosen = running.pop(marked.key)
+        ledger.enter(submission.old, submission.finish(chosen, marked, versions))
+    for submission, why in refused:
+        ledger.enter(submission.old, submission.without_marks("unusable", why))
+
+
+def _conditions(versions: Mapping[str, str], settings: Settings) -> str:
+    """Where the work is done is left out: it must not change a mark."""
+    grader = [version_of("lockedlab.grading"), platform.python_version()]
+    limits = replace(
+        settings, jobs=None, scheduler=None, private=(), cpu_seconds=float(settings.cpu_seconds)
+    )
+    return storage.fingerprint([dict(versions), grader, limits])
+
+
+def _version_notices(
+    folder: ClassFolder, assignment: str, versions: Mapping[str, str]
+) -> list[str]:
+    changed = {
+        (name, old)
+        for record in load_records(folder, assignment)
+        for name, old in record.versions.items()
+        if versions.get(name, old) != old
+    }
+    return [
+        f"{assignment} was graded with {name} {old}, and this is {name} {versions[name]}. "
+        "Everything is run again, and marks may change."
+        for name, old in sorted(changed)
+    ]

@@ -1,0 +1,107 @@
+"""One student's way through a run: from their uploads to a record."""
+
+from dataclasses import dataclass, replace
+from typing import Literal
+
+from lockedlab.grading import storage, submitted
+from lockedlab.grading.assignment import Assignment, notebook_bytes
+from lockedlab.grading.classfolder import ClassFolder
+from lockedlab.grading.identify import Found, identify
+from lockedlab.grading.inert import inert_notebook
+from lockedlab.grading.originals import Attempt, History
+from lockedlab.grading.reading import Unusable
+from lockedlab.grading.records import Record, load_record
+from lockedlab.grading.results import Marked
+
+BLANK = "no answer was filled in; this may be the blank original"
+
+
+@dataclass(frozen=True)
+class Chosen:
+    """The notebook to grade. `passed_over` is why a later upload was of no use."""
+
+    attempt: Attempt
+    found: Found
+    passed_over: str
+
+
+class Submission:
+    """`conditions` is all that decides a mark besides the upload and the assignment."""
+
+    def __init__(
+        self, folder: ClassFolder, assignment: Assignment, history: History, conditions: str
+    ) -> None:
+        self.folder, self.assignment, self.history = folder, assignment, history
+        self.student = history.folder.name
+        self.old = load_record(folder, assignment.id, self.student)
+        self.cache_key = storage.fingerprint([conditions, assignment.digest, history.attempts])
+        file = f"{assignment.notebook}.ipynb"
+        self._submitted = folder.submitted(assignment.id, self.student) / file
+        self._autograded = folder.autograded(assignment.id, self.student) / file
+
+    def unchanged(self) -> Record | None:
+        """The stored record, if running again could only give the same."""
+        old = self.old
+        if old is None or old.status != "graded" or old.cache_key != self.cache_key:
+            return None
+        # Stock autograde may have put an unsafe notebook in the place of ours.
+        if storage.digest(storage.read(self._autograded) or b"") != old.autograded_digest:
+            return None
+        old.first_name, old.last_name = self.history.first_name, self.history.last_name
+        return old if self._submitted.exists() else None
+
+    def choose(self) -> Chosen:
+        """The latest upload that can be graded. Raises `Unusable` if none can."""
+        causes = []
+        for attempt in self.history.latest_first():
+            try:
+                found = identify(self.assignment, self.history.folder, attempt)
+            except Unusable as cause:
+                causes.append(str(cause))
+                continue
+            note = f"{causes[0]}, so an earlier upload was graded" if causes else ""
+            return Chosen(attempt, found, note)
+        raise Unusable(causes[0])
+
+    def without_marks(self, status: Literal["unusable", "failed"], cause: str) -> Record:
+        """Marks from an earlier run are never thrown away for want of new ones."""
+        if self.old and self.old.status == "graded":
+            return replace(
+                self.old, cause=f"{cause}; the marks are from an earlier run", cache_key=""
+            )
+        history = self.history
+        time = history.latest_first()[0].submitted_at
+        return Record(self.student, status, cause, history.first_name, history.last_name, time)
+
+    def finish(self, chosen: Chosen, marked: Marked, versions: dict[str, str]) -> Record:
+        """Write the notebooks that nbgrader's own commands use, and make the record."""
+        if marked.failure:
+            return self.without_marks(
+                "failed", f"the grader failed ({marked.failure}); grade again"
+            )
+        found, time = chosen.found, chosen.attempt.submitted_at
+        content = submitted.content_for(self.assignment, found)
+        submitted.write(self._submitted.parent, self.assignment, content, time)
+        autograded = notebook_bytes(inert_notebook(found.repaired, marked.notebook))
+        storage.write(self._autograded, autograded)
+        submitted.copy_receipts(self._submitted.parent, self._autograded.parent)
+        blank = bool(found.repaired.answers) and not found.work
+        return Record(
+            self.student,
+            "graded",
+            cause=chosen.passed_over,
+            first_name=self.history.first_name,
+            last_name=self.history.last_name,
+            submitted_at=time,
+            file=found.file.name,
+            original=(self.history.folder / found.file.path)
+            .relative_to(self.folder.root)
+            .as_posix(),
+            exercises=marked.exercises,
+            repairs=marked.repairs,
+            incidents=marked.incidents,
+            flags=[*marked.flags, *([BLANK] if blank else [])],
+            versions=versions,
+            cache_key=self.cache_key,
+            autograded_digest=storage.digest(autograded),
+        )
