@@ -1,0 +1,24 @@
+"""The tutor: checks for exercises, and the questions and pictures in lessons.
+
+It runs in the student's kernel, in a browser too, so it never imports nbgrader.
+"""
+
+from lockedlab.tutor.bars import bar_chart
+from lockedlab.tutor.checks import check
+from lockedlab.tutor.failure import NotYet
+from lockedlab.tutor.progress import show_progress
+from lockedlab.tutor.questions import bug_hunt, predict, quiz
+from lockedlab.tutor.source import show_source
+from lockedlab.tutor.stepper import step_through
+
+__all__ = [
+    "NotYet",
+    "bar_chart",
+    "bug_hunt",
+    "check",
+    "predict",
+    "quiz",
+    "show_progress",
+    "show_source",
+    "step_through",
+]

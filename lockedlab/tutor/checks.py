@@ -1,0 +1,175 @@
+"""`with check(RULE) as test:` runs a student's code against one rule of a task."""
+
+import re
+import sys
+from collections.abc import Callable
+from contextlib import ExitStack
+from types import TracebackType
+from typing import Any
+
+from adventure.watchdog import EndlessLoop
+from lockedlab.tutor import history
+from lockedlab.tutor.capture import Printed, captured
+from lockedlab.tutor.errors import explain, undefined
+from lockedlab.tutor.failure import Mistake, NotYet
+from lockedlab.tutor.outcome import Outcome
+from lockedlab.tutor.plays import Play
+from lockedlab.tutor.values import KINDS, indent, row, show
+
+PASSED = "✓"
+STUDENT_ERRORS = (Exception, EndlessLoop, SystemExit)
+
+
+class Test:
+    """The ways to get at a student's work inside a `check`."""
+
+    __test__ = False  # not for pytest to collect
+
+    def __init__(self, printed: Printed, check_file: str) -> None:
+        self._printed = printed
+        self._check_file = check_file
+        # For each object that a call made: the object, its name, and all that was done with it.
+        self._stories: dict[int, tuple[Any, str, list[str]]] = {}
+
+    def call(self, function: Callable[..., Any], /, *args: Any, **kwargs: Any) -> Outcome:
+        """Call a function, a class or a method. A failure shows the earlier calls on its object."""
+        steps = self._record(function, args, kwargs)
+        try:
+            value = function(*args, **kwargs)
+        except STUDENT_ERRORS as error:
+            raise explain(error, self._check_file, indent(steps)) from None
+        if type(value) not in KINDS and id(value) not in self._stories:
+            name = self._name_for(value)
+            self._stories[id(value)] = (value, name, [*steps[:-1], f"{name} = {steps[-1]}"])
+        return Outcome(steps, value, self._printed.take(), show(function))
+
+    def raises(
+        self,
+        expected: type[BaseException],
+        function: Callable[..., Any],
+        /,
+        *args: Any,
+        why: str = "",
+        **kwargs: Any,
+    ) -> Outcome:
+        """Demand that a call raises. The outcome is the error's text."""
+        steps = self._record(function, args, kwargs)
+        wanted = f"expected  a raised {expected.__name__}"
+        try:
+            value = function(*args, **kwargs)
+        except STUDENT_ERRORS as error:
+            # Every stub raises NotImplementedError, which must not pass for a RuntimeError.
+            if isinstance(error, expected) and not isinstance(error, NotImplementedError):
+                return Outcome([*steps, "the text of its error:"], str(error))
+            mistake = explain(error, self._check_file, indent([*steps, wanted]))
+            if why and isinstance(error, ValueError | LookupError | ArithmeticError):
+                mistake.cause = why
+            raise mistake from None
+        if isinstance(value, BaseException):
+            why = "The error was returned, like any value. Use `raise`, not `return`."
+        raise Mistake(
+            indent([*steps, wanted, *row("got", value)]),
+            why or f"The call ended without an error. The task asks for {expected.__name__} here.",
+        )
+
+    def attribute(self, owner: Any, name: str) -> Outcome:
+        """Read an attribute or a property."""
+        _, label, story = self._stories.get(id(owner), (owner, self._name_for(owner), []))
+        steps = [*story, f"{label}.{name}"]
+        try:
+            value = getattr(owner, name)
+        except STUDENT_ERRORS as error:
+            raise explain(error, self._check_file, indent(steps)) from None
+        if getattr(value, "__self__", None) is owner:
+            raise Mistake(
+                indent([*steps, "got       a method, not a value"]),
+                f"`{name}` is read without brackets. Put @property on the line above its `def`.",
+            )
+        is_property = isinstance(getattr(type(owner), name, None), property)
+        return Outcome(steps, value, self._printed.take(), name if is_property else "")
+
+    def variable(self, name: str, /, **given: Any) -> Outcome:
+        """Read a variable, or run its cell again with other values in the variables given."""
+        variables = history.namespace()
+        if name not in variables:
+            raise undefined(name)
+        if not given:
+            return Outcome([name], variables[name])
+        steps = [f"{key} = {show(value)}" for key, value in given.items()]
+        steps += ["# your cell runs here", name]
+        cell = history.statements_behind(name, set(given))
+        if cell is None:
+            raise undefined(name)
+        trial = variables | given
+        del trial[name]
+        try:
+            exec(compile(cell, "<your cell>", "exec"), trial)
+        except STUDENT_ERRORS as error:
+            raise explain(error, self._check_file, indent(steps)) from None
+        return Outcome(steps, trial.get(name), self._printed.take())
+
+    def that(self, label: str, value: Any) -> Outcome:
+        """Take any value, with words that tell the student what it is."""
+        return Outcome(label.splitlines(), value)
+
+    def require(self, condition: object, evidence: str, why: str) -> None:
+        """Demand what no other method can, with the evidence in your own words."""
+        if not condition:
+            raise Mistake(evidence, why)
+
+    def play(self, game: Any, like: Any = None) -> Play:
+        """Start to play a game, or a function from a line to a reply."""
+        return Play(game, like, self._printed, self._check_file)
+
+    def _record(self, function: Any, args: tuple[Any, ...], kwargs: dict[str, Any]) -> list[str]:
+        """Write a call down before it runs, as it may change its arguments."""
+        self._printed.take()
+        arguments = [self._label(value) for value in args]
+        arguments += [f"{key}={self._label(value)}" for key, value in kwargs.items()]
+        owner = getattr(function, "__self__", function)
+        name = self._label(function)
+        if owner is not function and id(owner) in self._stories:
+            name = f"{self._label(owner)}.{name}"
+        line = f"{name}({', '.join(arguments)})"
+        involved = (id(value) for value in (owner, *args, *kwargs.values()))
+        stories = [self._stories[key][2] for key in dict.fromkeys(involved) if key in self._stories]
+        steps = [step for story in stories for step in story] + [line]
+        if stories:
+            stories[0].append(line)
+        return steps
+
+    def _label(self, value: Any) -> str:
+        return self._stories[id(value)][1] if id(value) in self._stories else show(value)
+
+    def _name_for(self, value: Any) -> str:
+        name = re.sub(r"(?<=[a-z])(?=[A-Z])", "_", type(value).__name__).lower()
+        namesakes = sum(type(other) is type(value) for other, _, _ in self._stories.values())
+        return f"{name}{namesakes + 1}" if namesakes else name
+
+
+class check:
+    """Prints the rule with a tick if the block holds, and raises `NotYet` if it doesn't."""
+
+    def __init__(self, rule: str) -> None:
+        self._rule = rule
+        self._check_file = sys._getframe(1).f_code.co_filename
+        self._stack = ExitStack()
+
+    def __enter__(self) -> Test:
+        return Test(self._stack.enter_context(captured()), self._check_file)
+
+    def __exit__(
+        self,
+        kind: type[BaseException] | None,
+        error: BaseException | None,
+        trace: TracebackType | None,
+    ) -> None:
+        self._stack.close()
+        if error is None:
+            print(PASSED, self._rule)
+            return
+        if isinstance(error, STUDENT_ERRORS):
+            error = explain(error, self._check_file)
+        if isinstance(error, Mistake):
+            paragraphs = (f"Not yet: {self._rule}", error.evidence, error.cause)
+            raise NotYet("\n\n".join(filter(None, paragraphs))) from None

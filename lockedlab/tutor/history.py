@@ -1,0 +1,50 @@
+"""Looks at the cells that the student has run in this kernel."""
+
+import ast
+import sys
+from typing import Any
+
+STUB = "raise NotImplementedError"
+
+
+def namespace() -> dict[str, Any]:
+    """The notebook's variables."""
+    return vars(sys.modules["__main__"])
+
+
+def cells_run() -> list[str]:
+    """The code of the cells that were run, latest first, without the checks."""
+    return [code for code in reversed(namespace().get("In", [])) if "with check(" not in code]
+
+
+def syntax_error(code: str) -> SyntaxError | None:
+    """What keeps Python from reading a cell, if anything."""
+    try:
+        ast.parse(code)
+    except SyntaxError as error:
+        return error
+    return None
+
+
+def assigns(tree: ast.AST, name: str) -> bool:
+    """Does this code give the variable a value?"""
+    return any(
+        isinstance(node, ast.Name) and node.id == name and isinstance(node.ctx, ast.Store)
+        for node in ast.walk(tree)
+    )
+
+
+def statements_behind(name: str, given: set[str]) -> ast.Module | None:
+    """The latest cell that sets `name`, less its lines that set a given variable to a constant."""
+    for code in cells_run():
+        if syntax_error(code) is None and assigns(tree := ast.parse(code), name):
+            tree.body = [line for line in tree.body if not _sets_input(line, given)]
+            return tree
+    return None
+
+
+def _sets_input(statement: ast.stmt, given: set[str]) -> bool:
+    if not isinstance(statement, ast.Assign):
+        return False
+    computed = any(isinstance(node, ast.Name) for node in ast.walk(statement.value))
+    return not computed and any(assigns(target, n) for target in statement.targets for n in given)

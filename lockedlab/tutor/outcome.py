@@ -1,0 +1,112 @@
+"""A value that came out of a student's code, and the demands that a check can make of it."""
+
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass
+from typing import Any, NoReturn, Self
+
+from lockedlab.tutor import slips as common
+from lockedlab.tutor.failure import Mistake
+from lockedlab.tutor.values import indent, row, same, same_in_any_order, show, side_by_side
+
+# Wrong values that are foreseen, each with its advice. Pairs serve for lists and dictionaries.
+Slips = Mapping[Any, str] | Iterable[tuple[Any, str]]
+MOST_PRINTED_LINES = 20
+
+
+def foreseen(actual: Any, slips: Slips) -> str | None:
+    """The advice for this very value, if the exercise has any."""
+    pairs = slips.items() if isinstance(slips, Mapping) else slips
+    return next((advice for wrong, advice in pairs if same(actual, wrong)), None)
+
+
+def with_prints(evidence: str, printed: str) -> str:
+    """Add what the student's code printed, which they may have put there to debug."""
+    lines = printed.splitlines()
+    if not lines:
+        return evidence
+    if len(lines) > MOST_PRINTED_LINES:
+        lines[MOST_PRINTED_LINES:] = ["and more"]
+    return f"{evidence}\n\nYour code printed:\n{indent(lines)}"
+
+
+@dataclass
+class Outcome:
+    """Each demand returns the outcome again if it holds, and ends the check if it doesn't."""
+
+    steps: list[str]  # the calls that led here, as a student would type them
+    value: Any
+    printed: str = ""
+    function: str = ""  # the name of the function that returned the value, if one did
+
+    def equals(self, expected: Any, why: str = "", slips: Slips = ()) -> Self:
+        """Demand this value. `why` is the likely cause where nothing more exact is known."""
+        if not same(self.value, expected):
+            cause = (
+                self._forgotten_return()
+                or foreseen(self.value, slips)
+                or common.near_miss(self.value, expected)
+                or why
+                or common.last_resort(self.value, expected)
+            )
+            if self.value is None:
+                cause = foreseen(None, slips) or cause
+            self._fail(side_by_side(self.value, expected), cause)
+        return self
+
+    def equals_in_any_order(
+        self, expected: Iterable[Any], why: str = "", slips: Slips = ()
+    ) -> Self:
+        """Demand a list, a tuple or a set of just these values."""
+        wanted = list(expected)
+        collection = isinstance(self.value, list | tuple | set | frozenset)
+        if not (collection and same_in_any_order(self.value, wanted)):
+            cause = (
+                foreseen(self.value, slips)
+                or self._forgotten_return()
+                or why
+                or common.last_resort(self.value, wanted)
+            )
+            self._fail([f"expected  {show(wanted)}, in any order", *row("got", self.value)], cause)
+        return self
+
+    def contains(self, *parts: str, why: str = "") -> Self:
+        """Demand text with each of these in it, in capital or small letters."""
+        for part in parts:
+            if not mentions(self.value, part):
+                cause = self._forgotten_return() or why or f"It should mention {part!r}."
+                self._fail([f"expected  text with {part!r} in it", *row("got", self.value)], cause)
+        return self
+
+    def satisfies(self, rule: Callable[[Any], object], expected: str, why: str) -> Self:
+        """Demand what `rule` tests and `expected` says in words, where many values are right."""
+        try:
+            holds = not bool(self.value == object()) and rule(self.value)
+        except Exception:  # the value is not even of the kind that the rule is about
+            holds = False
+        if not holds:
+            cause = self._forgotten_return() or why
+            self._fail([f"expected  {expected}", *row("got", self.value)], cause)
+        return self
+
+    def prints(self, expected: str, why: str = "") -> Self:
+        """Demand that just this was printed. The last line break doesn't count."""
+        printed, expected = self.printed.removesuffix("\n"), expected.removesuffix("\n")
+        if printed != expected:
+            nothing = "" if printed else "Nothing was printed. This task asks for print()."
+            cause = nothing or common.near_miss(printed, expected) or why
+            lines = [*self.steps, *row("expected", expected), *row("printed", printed)]
+            raise Mistake(indent(lines), cause or common.last_resort(printed, expected))
+        return self
+
+    def _forgotten_return(self) -> str | None:
+        if self.value is None and self.function:
+            return common.no_result(self.function, self.printed)
+        return None
+
+    def _fail(self, comparison: list[str], cause: str) -> NoReturn:
+        raise Mistake(with_prints(indent([*self.steps, *comparison]), self.printed), cause)
+
+
+def mentions(value: Any, part: str) -> bool:
+    """Is this text, with `part` in it in any letter case?"""
+    return isinstance(value, str) and part.lower() in str.lower(value)

@@ -1,0 +1,130 @@
+"""How far a student has come, and what to do next.
+
+Progress is read from the outputs in the saved notebooks. So it needs no file of its own, and it
+goes wherever the notebooks go.
+"""
+
+import re
+from dataclasses import dataclass
+from html import escape
+from pathlib import Path
+
+from lockedlab import cells, materials
+from lockedlab.cells import Cell
+from lockedlab.tutor.bars import bar
+from lockedlab.tutor.checks import PASSED
+
+UNREADABLE = (OSError, ValueError, LookupError, TypeError, AttributeError)
+
+
+@dataclass(frozen=True)
+class Week:
+    """A lesson, and for each of its exercises whether the visible checks pass."""
+
+    id: str
+    title: str
+    solved: dict[str, bool]
+    damaged: bool = False
+
+    @property
+    def done(self) -> int:
+        return sum(self.solved.values())
+
+    @property
+    def finished(self) -> bool:
+        return not self.damaged and all(self.solved.values())
+
+    @property
+    def tally(self) -> str:
+        return "can't be read" if self.damaged else f"{self.done} of {len(self.solved)}"
+
+
+def is_visible_check(cell: Cell) -> bool:
+    """Does this test cell have code in the student's copy?"""
+    lines = cells.text(cell["source"]).splitlines()
+    return any(line.strip() and not line.lstrip().startswith("#") for line in lines)
+
+
+def _passed(cell: Cell) -> bool:
+    outputs = cell.get("outputs", [])
+    ticked = any(PASSED in cells.text(output.get("text", "")) for output in outputs)
+    return ticked and all(output["output_type"] != "error" for output in outputs)
+
+
+def _title(lesson: Path) -> str:
+    try:
+        opening = cells.text(cells.read_notebook(lesson)["cells"][0]["source"])
+    except UNREADABLE:
+        return lesson.stem
+    heading = re.match(r"# (.+)", opening)
+    return heading[1] if heading else lesson.stem
+
+
+def read_week(folder: Path, week_id: str) -> Week:
+    """Read one week from a course folder, as it was last saved."""
+    title = _title(folder / "course" / f"{week_id}.ipynb")
+    solved = {}
+    try:
+        notebook = cells.read_notebook(materials.assignment(folder / "exercises", week_id))
+        for exercise in cells.exercises(notebook):
+            if checks := list(filter(is_visible_check, exercise.tests)):
+                solved[exercise.id] = all(map(_passed, checks))
+    except UNREADABLE:
+        return Week(week_id, title, {}, damaged=True)
+    return Week(week_id, title, solved)
+
+
+@dataclass(frozen=True, repr=False)
+class Progress:
+    """Every week of the course, as a table in a notebook or as text in a terminal."""
+
+    weeks: list[Week]
+
+    def next_week(self) -> Week | None:
+        """Carry on from the furthest week begun, as some skip ahead; then go back for the rest."""
+        furthest = max((i for i, week in enumerate(self.weeks) if week.done), default=0)
+        in_turn = self.weeks[furthest:] + self.weeks[:furthest]
+        return next((week for week in in_turn if not week.finished), None)
+
+    def next_step(self) -> tuple[str, str]:
+        """What to do next, and the notebook to do it in."""
+        week = self.next_week()
+        if week is None:
+            return "Every exercise passes its checks. You are out of the lab!", ""
+        exercises = f"exercises/{week.id}/{week.id}.ipynb"
+        if week.damaged:
+            return f"Next: get a fresh copy, with `lockedlab learn --fresh {exercises}`", ""
+        if not week.done:
+            return f"Next: read “{week.title}”, then do its exercises", f"course/{week.id}.ipynb"
+        exercise = next(name for name, solved in week.solved.items() if not solved)
+        return f"Next: the exercise {exercise} of “{week.title}”", exercises
+
+    def __repr__(self) -> str:
+        rows = [
+            f"{PASSED if week.finished else ' '} {week.id:<22} {week.tally}" for week in self.weeks
+        ]
+        return "\n".join([*rows, "", ": ".join(filter(None, self.next_step()))])
+
+    def _repr_html_(self) -> str:
+        step, path = self.next_step()
+        lead = _link(path, step) if path else escape(step)
+        rows = "".join(
+            f'<tr><td style="text-align: left">{_link(f"course/{week.id}.ipynb", week.title)}</td>'
+            f"<td>{_link(f'exercises/{week.id}/{week.id}.ipynb', 'exercises')}</td>"
+            f"<td>{bar(week.done / (len(week.solved) or 1), 'rgb(56, 161, 88)', 120)}</td>"
+            f"<td>{week.tally}</td></tr>"
+            for week in self.weeks
+        )
+        return f'<p><b>{lead}</b></p><table style="margin-left: 0; font-size: 14px">{rows}</table>'
+
+
+def _link(path: str, text: str) -> str:
+    return f'<a href="../{escape(path)}">{escape(text)}</a>'
+
+
+def show_progress(folder: str | Path = "..") -> Progress:
+    """Show the course that lies in a folder, which for a lesson is the one above its own."""
+    root = Path(folder)
+    return Progress(
+        [read_week(root, week) for week in materials.assignment_ids(root / "exercises")]
+    )
