@@ -40,3 +40,18 @@ def assignment_ids(folder: Path) -> list[str]:
 def assignment(folder: Path, assignment_id: str) -> Path:
     """Where such a folder keeps one assignment's notebook."""
     return folder / assignment_id / f"{assignment_id}.ipynb"
+
+
+def files_in(folder: Path) -> dict[str, bytes]:
+    """A folder's files by their path inside it, without what Jupyter and Python leave behind."""
+    names = (path.relative_to(folder) for path in sorted(folder.rglob("*")) if path.is_file())
+    return {
+        name.as_posix(): (folder / name).read_bytes()
+        for name in names
+        if not any(part.startswith((".", "__")) for part in name.parts)
+    }
+
+
+def support_files(released: Path) -> dict[str, bytes]:
+    """The data files in a released assignment's folder."""
+    return {name: data for name, data in files_in(released).items() if not name.endswith(".ipynb")}

@@ -2,7 +2,7 @@
 
 import re
 import tomllib
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -26,28 +26,26 @@ class Sample:
     ends: bool = True  # false for an endless loop
 
 
+def chosen(ids: Sequence[str] = ()) -> list[str]:
+    """These assignments, which must exist, or all of them if none is named."""
+    known = materials.assignment_ids(materials.solutions())
+    for unknown in set(ids) - set(known):
+        raise UserError(f"there is no assignment {unknown!r}. Use one of: {', '.join(known)}")
+    return list(ids) or known
+
+
 def solution(assignment_id: str) -> Notebook:
     """The instructor's copy of an assignment."""
-    folder = materials.solutions()
-    if assignment_id not in (known := materials.assignment_ids(folder)):
-        raise UserError(f"there is no assignment {assignment_id!r}. Use one of: {', '.join(known)}")
-    return cells.read_notebook(materials.assignment(folder, assignment_id))
+    chosen([assignment_id])
+    return cells.read_notebook(materials.assignment(materials.solutions(), assignment_id))
 
 
 def support_files(assignment_id: str) -> dict[str, bytes]:
     """The data files that are released with an assignment."""
-    folder = materials.solutions() / assignment_id
-    return {
-        path.relative_to(folder).as_posix(): path.read_bytes()
-        for path in sorted(folder.rglob("*"))
-        if path.is_file()
-        and path.name != ANSWERS
-        and path.suffix not in (".ipynb", ".pyc")
-        and not path.name.startswith(".")
-    }
+    return materials.support_files(materials.root() / "exercises" / assignment_id)
 
 
-def answers_file(assignment_id: str) -> dict[str, dict[str, list[dict[str, Any]]]]:
+def answers_file(assignment_id: str) -> dict[str, dict[str, Any]]:
     """The entries of an assignment's answers.toml, by exercise and kind."""
     path = materials.solutions() / assignment_id / ANSWERS
     if not path.exists():

@@ -1,0 +1,49 @@
+"""Grades answers to single exercises, as the grader would."""
+
+from collections.abc import Mapping
+
+from lockedlab import cells
+from lockedlab.authoring import samples
+from lockedlab.cells import Exercise, Notebook
+from lockedlab.grading import ExerciseResult, Settings
+from lockedlab.grading.marking import mark_repaired
+from lockedlab.grading.repair import repair
+from lockedlab.grading.running import Runner
+from lockedlab.grading.template import Template
+from lockedlab.preload import COURSE_MODULES
+
+
+def course_runner() -> Runner:
+    """A runner for many trials. Use it in a `with`."""
+    return Runner(Settings(preload=COURSE_MODULES))
+
+
+def alone(solution: Notebook, exercise: Exercise) -> Notebook:
+    """One exercise with the locked set-up cells above it, so it can't lean on another answer."""
+    above = solution["cells"][: solution["cells"].index(exercise.answer)]
+    setup = [
+        cell for cell in above if cells.grading(cell).get("locked") and not cells.is_test(cell)
+    ]
+    return solution | {"cells": [*setup, exercise.answer, *exercise.tests]}
+
+
+def try_answers(
+    runner: Runner, assignment_id: str, exercise_id: str, answers: Mapping[str, str]
+) -> dict[str, ExerciseResult]:
+    """Grade answers to one exercise, and give each result under its answer's key."""
+    solution = samples.solution(assignment_id)
+    exercise = next(found for found in cells.exercises(solution) if found.id == exercise_id)
+    source = alone(solution, exercise)
+    template = Template(source)
+    submissions = (
+        (key, repair(template, samples.with_answers(source, {exercise_id: code})))
+        for key, code in answers.items()
+    )
+    results = {}
+    for marked in mark_repaired(
+        template, submissions, runner.run_all, samples.support_files(assignment_id)
+    ):
+        if marked.failure:
+            raise RuntimeError(f"{exercise_id}, {marked.key}: {marked.failure}")
+        results[marked.key] = marked.exercises[0]
+    return results
