@@ -1,0 +1,81 @@
+"""`lockedlab check`: run the visible tests from a clean start, and say what to do next."""
+
+from argparse import ArgumentParser, Namespace
+from dataclasses import replace
+from pathlib import Path
+
+from lockedlab import materials
+from lockedlab.errors import UserError
+from lockedlab.student import checking
+from lockedlab.student.folder import default_folder
+from lockedlab.tutor.progress import Progress, read_week
+
+
+def configure(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "notebooks",
+        nargs="*",
+        type=Path,
+        metavar="NOTEBOOK",
+        help="a file, an id such as 07-commands, or a course folder (default: your course folder)",
+    )
+    parser.add_argument(
+        "--hidden", action="store_true", help="run the hidden tests too, if you have the solutions"
+    )
+
+
+def run(args: Namespace) -> int:
+    own = default_folder(Path.cwd())
+    passed = [
+        check_course(path, args.hidden)
+        if path == own or (path / "exercises").is_dir()
+        else check_file(locate(path, own), args.hidden)
+        for path in args.notebooks or [own]
+    ]
+    return 0 if all(passed) else 1
+
+
+def locate(path: Path, own: Path) -> Path:
+    """The notebook that a path, an assignment's folder or an assignment's id stands for."""
+    inside = [path / f"{path.name}.ipynb", materials.assignment(own / "exercises", path.stem)]
+    choices = inside if path.is_dir() or len(path.parts) == 1 else []
+    return next((choice for choice in [path, *choices] if choice.is_file()), path)
+
+
+def check_file(path: Path, hidden: bool) -> bool:
+    """Check one notebook, and say whether every exercise passes."""
+    work = checking.read_work(path)
+    checked = checking.check_notebook(checking.assignment_of(path, work), work, hidden)
+    solved = checked.solved()
+    print(f"{path}\n{checked.report()}")
+    print(f"{sum(solved.values())} of {len(solved)} exercises pass, as the file was last saved.")
+    return all(solved.values())
+
+
+def check_course(folder: Path, hidden: bool) -> bool:
+    """Check every notebook that was begun, and say whether all that was attempted passes."""
+    if not (folder / "exercises").is_dir():
+        raise UserError(
+            "there is no course folder here. Run `lockedlab learn` to make one, "
+            "or name a notebook: lockedlab check NOTEBOOK"
+        )
+    weeks, sound = [], True
+    for assignment_id in materials.assignment_ids(materials.root() / "exercises"):
+        path = materials.assignment(folder / "exercises", assignment_id)
+        week = read_week(folder, assignment_id)
+        try:
+            work = checking.read_work(path)
+        except UserError as error:
+            print(error, end="\n\n")
+            weeks.append(replace(week, damaged=True))
+            sound = False
+            continue
+        if checking.is_started(assignment_id, work):
+            checked = checking.check_notebook(assignment_id, work, hidden)
+            week = replace(week, solved=checked.solved(), damaged=False)
+            if any(each.attempted and checked.failures(each) for each in checked.marked.exercises):
+                print(f"{assignment_id}\n{checked.report()}\n", flush=True)
+                sound = False
+        weeks.append(week)
+    print(Progress(weeks))
+    return sound
