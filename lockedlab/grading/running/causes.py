@@ -10,6 +10,8 @@ MESSAGES = {
     "Is there a loop that never ends?",
     "wall": "This cell was stopped after {limits.cell_wall:g} s of waiting. "
     "Does it sleep, or wait for something that never happens?",
+    "hurried": "This cell was stopped early, because it was slow and several cells above it had "
+    "already run out of time. Is there a loop that never ends?",
     "memory": "This cell was stopped because it needed more than {limits.memory_mb} MB of memory. "
     "Does a list or a string grow without end?",
     "output": "This cell was stopped because it printed more than {limits.output_mb:g} MB. "

@@ -77,6 +77,8 @@ class Execution:
             ending = session.run(
                 text(cell["source"]), is_test(cell), collector, SHARE if hurried else 1
             )
+            if hurried and ending.kind in ("cpu", "wall"):
+                ending.kind = "hurried"
             self.seconds += ending.seconds
             self.flags.update(dict.fromkeys(collector.flags))
             if not self._settle(index, ending, collector, lingering):

@@ -99,6 +99,13 @@ class Family:
                 total.unlinked += unlinked_bytes(member.pid)
         return total
 
+    def reserved(self) -> int:
+        """The bytes that the interpreter has asked for, used or not, where the system tells."""
+        try:
+            return getattr(self._leader.memory_info(), "data", 0)
+        except psutil.Error:
+            return 0
+
     def queued_seconds(self) -> float:
         """How long the notebook has waited for a free core, where the system tells."""
         try:

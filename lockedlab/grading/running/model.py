@@ -50,6 +50,11 @@ class Settings:
         return self.notebook_seconds or 10 * self.cell_wall
 
     @property
+    def reservable(self) -> int:
+        """How many bytes a process may ask for. Threads reserve stacks that they never fill."""
+        return (2 * self.memory_mb + 10 * self.tasks) * MB
+
+    @property
     def forks(self) -> bool:
         return hasattr(os, "fork") and not self.fresh_kernels
 

@@ -125,6 +125,9 @@ class Session(ABC):
         ending.lingers = self._tasks > before or (self._heavy and not was_heavy)
         if self.family.overran or self._tasks > limits.tasks:
             ending.kind, ending.fatal = "processes", True
+        elif self.family.reserved() > limits.reservable - limits.memory_mb * MB / 2:
+            # A hog that never touched its memory has still left none for later cells.
+            ending.kind, ending.fatal = "memory", True
         elif self.scratch.exceeds(limits.disk_mb * MB, limits.files):
             ending.kind, ending.fatal = "disk", True
         elif ending.kind and ending.lingers:

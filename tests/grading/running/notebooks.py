@@ -3,6 +3,8 @@
 import textwrap
 import time
 
+import psutil
+
 from lockedlab.grading.running import Job
 
 # Limits small enough to reach quickly. The wall clock stays far above a cell's honest needs.
@@ -54,6 +56,13 @@ def shown(result, index=-1):
 
 def incidents(result):
     return [(incident.cell, incident.kind) for incident in result.incidents]
+
+
+def is_gone(pid):
+    try:
+        return psutil.Process(pid).status() == psutil.STATUS_ZOMBIE
+    except psutil.NoSuchProcess:
+        return True
 
 
 def wait_until(condition):

@@ -2,12 +2,22 @@
 
 import json
 import sys
+from types import SimpleNamespace
 
 import nbformat
 import pytest
 
-from lockedlab.grading.running import Runner, Settings
-from tests.grading.running.notebooks import SMALL, Graded, incidents, notebook, run, shown
+from lockedlab.grading.running import Runner, Settings, session
+from tests.grading.running.notebooks import (
+    SMALL,
+    Graded,
+    incidents,
+    is_gone,
+    notebook,
+    run,
+    shown,
+    wait_until,
+)
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="runs Linux's system calls")
 
@@ -34,6 +44,10 @@ RUNAWAYS = {
     "printing program": ("import os\nos.system('while true; do echo again; done')", "output"),
     "memory hog": (
         "import time\nhog = []\nwhile True: hog.append(b'x' * 10**7); time.sleep(0.001)",
+        "memory",
+    ),
+    "hog that never touches its memory": (
+        "hog = []\nwhile True: hog.append(bytes(10**7))",
         "memory",
     ),
     "one huge list": ("[0] * 10**11", "memory"),
@@ -69,7 +83,7 @@ def patient():
 def test_runaway_code_costs_only_its_cell(name, forks, patient):
     source, kind = RUNAWAYS[name]
     runner = forks if kind == "cpu" else patient
-    result = run(runner, "x = 6\nprint('set')", source, Graded("print(x * 7)"))
+    result = run(runner, "x = 6\nprint('set')", source, Graded("bytes(10**8)\nprint(x * 7)"))
     assert incidents(result) == [(1, kind)]
     (error,) = [output for output in result.notebook["cells"][1]["outputs"] if "ename" in output]
     assert error["evalue"] == result.incidents[0].message
@@ -82,6 +96,11 @@ def test_a_real_kernel_survives_runaway_code_too(kernels):
     result = run(kernels, "x = 6", *(Graded(RUNAWAYS[name][0]) for name in names), "x * 7")
     assert incidents(result) == [(at, RUNAWAYS[name][1]) for at, name in enumerate(names, 1)]
     assert shown(result) == "42"
+
+
+def test_an_endless_recursion_is_an_ordinary_error(either):
+    result = run(either, "def again(): again()\nagain()")
+    assert (shown(result), incidents(result)) == ("RecursionError", [])
 
 
 def test_what_a_cell_defined_before_its_loop_is_kept(forks):
@@ -104,6 +123,47 @@ def test_a_whole_notebook_has_a_time_limit():
     assert incidents(result)[0] == (0, "cpu")
     assert incidents(result)[3:] == [(index, "time") for index in range(3, 51)]
     assert shown(result) == "CellStopped"
+
+
+def test_after_many_loops_the_other_cells_are_hurried_but_tests_are_not():
+    slow = "start = time.process_time()\nwhile time.process_time() < start + 0.25: pass"
+    with Runner(Settings(**SMALL | {"cpu_seconds": 0.4})) as runner:
+        result = run(runner, "import time", *["while True: pass"] * 6, Graded(slow))
+    assert [kind for _, kind in incidents(result)] == ["cpu"] * 5 + ["hurried"]
+
+
+def test_time_spent_waiting_for_a_core_counts_for_nothing(monkeypatch):
+    family = SimpleNamespace(queued_seconds=iter([2, 61]).__next__)
+    monkeypatch.setattr(session, "time", SimpleNamespace(monotonic=iter([100, 160]).__next__))
+    clock = session.Clock(family)
+    clock.update(cpu=3)
+    clock.update(cpu=4)
+    assert (clock.cpu, clock.wall) == (1, 1)
+
+
+@pytest.mark.parametrize("fresh_kernels", [False, True])
+def test_the_limits_hold_on_a_system_without_isolation(tmp_path, monkeypatch, fresh_kernels):
+    (tmp_path / "old_system.py").write_text(
+        "from lockedlab.grading.running.sandbox import landlock, seccomp\n"
+        "landlock.version = seccomp.available = lambda: 0",
+        encoding="utf-8",
+    )
+    monkeypatch.syspath_prepend(tmp_path)
+    stray = (
+        "import subprocess\nprint(subprocess.Popen(['sleep', '60'], start_new_session=True).pid)"
+    )
+    settings = Settings(**SMALL, fresh_kernels=fresh_kernels, preload=("old_system",))
+    with Runner(settings) as runner:
+        result = run(
+            runner,
+            Graded("while True: pass"),
+            RUNAWAYS["thread bomb"][0],
+            stray,
+            f"len(open({str(tmp_path / 'old_system.py')!r}).read()) > 0",
+        )
+    assert incidents(result) == [(0, "cpu"), (1, "processes")]
+    assert shown(result) == "True"
+    wait_until(lambda: is_gone(int(shown(result, 2))))
 
 
 LATER = """

@@ -11,6 +11,7 @@ import pytest
 
 from lockedlab.grading.running import Runner, Settings, isolation_warning
 from lockedlab.grading.running.sandbox import landlock, seccomp
+from lockedlab.grading.running.sandbox.readable import rules
 from tests.grading.running.notebooks import SMALL, run, shown
 
 isolated = pytest.mark.skipif(
@@ -147,8 +148,6 @@ def test_a_preloaded_package_is_readable_but_not_its_neighbours_or_private_parts
 
 
 def test_an_installed_courses_solutions_lie_outside_what_may_be_read(tmp_path, monkeypatch):
-    from lockedlab.grading.running.sandbox.readable import rules
-
     solutions = tmp_path / "share" / "locked-lab" / "solutions"
     solutions.mkdir(parents=True)
     (tmp_path / "lib").mkdir()

@@ -24,7 +24,7 @@ CELLS = [
     "1 / 0",
     "def broken(:\n    pass",
     "if x:\nprint(x)",
-    "def again():\n    again()\nagain()",
+    "def again():\n    again()\ntry:\n    again()\nexcept RecursionError:\n    print('deep')",
     "class Quiet(Exception):\n    def _render_traceback_(self):\n        return ['hush']\n"
     "raise Quiet('not yet')",
     "raise ExceptionGroup('both', [ValueError(1), KeyError(2)])",
@@ -48,7 +48,6 @@ CELLS = [
     "import anywidget\nclass Own(anywidget.AnyWidget):\n    _esm = 'export default {}'\nOwn()",
     "%%capture caught\nprint('hidden')",
     "caught.stdout",
-    "%xmode Context",
     "%no_such_magic",
     "!echo hello {x}",
     "lines = !echo a\nlines",
@@ -64,6 +63,7 @@ CELLS = [
     "open('mine.py', 'w').write('y = 2')\nimport mine\nmine.y",
     "import pathlib, shutil\npathlib.Path('new').touch()\nshutil.copy2('new', 'newer')",
     "type(get_ipython()).__name__, sys.gettrace(), sys.getrecursionlimit(), sys.stdout.isatty()",
+    "text = '''\n%d! or?\n'''\ntext % 5",
     "print('é✓😀')",
     "get_ipython().showtraceback = lambda *a, **k: None\n1 / 0",
 ]

@@ -10,7 +10,7 @@ import psutil
 import pytest
 
 from lockedlab.grading.running import Job, Runner, Settings, run_all
-from tests.grading.running.notebooks import SMALL, notebook, run, shown, wait_until
+from tests.grading.running.notebooks import SMALL, is_gone, notebook, run, shown, wait_until
 
 linux = pytest.mark.skipif(sys.platform != "linux", reason="looks at Linux's processes")
 
@@ -19,13 +19,6 @@ import os, subprocess
 daemon = subprocess.Popen(['sleep', '600'], start_new_session=True)
 print(os.getpid(), daemon.pid, os.getcwd())
 """
-
-
-def is_gone(process):
-    try:
-        return not process.is_running() or process.status() == psutil.STATUS_ZOMBIE
-    except psutil.NoSuchProcess:
-        return True
 
 
 def test_each_job_gets_its_own_result_from_one_of_several_workers():
@@ -61,15 +54,14 @@ def test_a_worker_that_dies_is_replaced():
         server = psutil.Process(int(shown(run(runner, "import os\nos.getppid()"))))
         server.parent().kill()
         assert shown(run(runner, "1 + 1")) == "2"
-    wait_until(lambda: is_gone(server))
+    wait_until(lambda: is_gone(server.pid))
 
 
 @linux
 def test_no_process_or_file_outlives_its_submission(either):
-    locked = "os.makedirs('a/b'); os.mkdir('a/b/c', 0)"
-    *pids, folder = shown(run(either, DAEMON + locked), 0).split()[:3]
-    for pid in map(int, pids):
-        wait_until(lambda pid=pid: not psutil.pid_exists(pid) or is_gone(psutil.Process(pid)))
+    locked = "os.makedirs('a/b'); os.mkdir('a/b/c', 0o300); open('a/b/c/d', 'w').close()"
+    *pids, folder = shown(run(either, DAEMON, locked), 0).split()[:3]
+    wait_until(lambda: all(is_gone(int(pid)) for pid in pids))
     assert not os.path.lexists(folder)
 
 
@@ -91,7 +83,7 @@ def test_no_process_or_file_outlives_a_killed_grader(tmp_path_factory, fresh_ker
             assert "sleep" in [member.name() for member in family]
         finally:
             grader.send_signal(signal.SIGKILL)
-    wait_until(lambda: all(map(is_gone, family)))
+    wait_until(lambda: all(is_gone(member.pid) for member in family))
     assert list(scratch.iterdir()) == []
 
 

@@ -5,16 +5,38 @@ import os
 import subprocess
 import sys
 import threading
+import traceback
 from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
+from types import TracebackType
 from typing import Any, NoReturn
+
+MOST_FRAMES = 30
 
 
 def preload(names: tuple[str, ...]) -> None:
+    """Import modules, and whatever they offer but import only on first use."""
     for name in names:
         with suppress(Exception):
-            importlib.import_module(name)
+            module = importlib.import_module(name)
+            for offered in getattr(module, "__all__", ()):
+                with suppress(Exception):
+                    getattr(module, offered)
+
+
+def use_plain_tracebacks(shell: Any) -> None:
+    """IPython's own are slow: that of an endless recursion can use up a cell's whole time."""
+
+    def render(kind: Any, error: Any, trace: TracebackType | None, **_: Any) -> list[str]:
+        while trace and "IPython" in trace.tb_frame.f_code.co_filename:
+            trace = trace.tb_next
+        lines = "".join(traceback.format_exception(kind, error, trace, limit=-MOST_FRAMES))
+        for file, count in getattr(shell.compile, "_filename_map", {}).items():
+            lines = lines.replace(f'File "{file}"', f"Cell In[{count}]")
+        return lines.splitlines()
+
+    shell.InteractiveTB.structured_traceback = render
 
 
 def mute_leftover_threads(shell: Any) -> None:

@@ -11,7 +11,7 @@ from ipykernel.kernelapp import IPKernelApp
 from traitlets.config import Config
 
 from lockedlab.grading.running import launch
-from lockedlab.grading.running.inside.adapt import adapt, preload
+from lockedlab.grading.running.inside.adapt import adapt, preload, use_plain_tracebacks
 from lockedlab.grading.running.inside.tampering import Watch
 from lockedlab.grading.running.sandbox import landlock
 from lockedlab.grading.running.sandbox.confine import Sandbox
@@ -65,6 +65,7 @@ def main() -> None:
     del sys.argv[1:]
     app.initialize([])
     adapt(app.shell)
+    use_plain_tracebacks(app.shell)
     app.kernel.watch = Watch(settings, app.shell)
     app.start()
 

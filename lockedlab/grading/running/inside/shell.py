@@ -4,31 +4,41 @@ import ast
 import asyncio
 import builtins
 import getpass
+import re
 import signal
 import sys
-import traceback
 import warnings
+import zlib
 from contextlib import AbstractContextManager, nullcontext
-from types import FrameType, SimpleNamespace, TracebackType
+from types import FrameType, SimpleNamespace
 from typing import Any, NoReturn
 
 import comm
-from ipykernel.compiler import XCachingCompiler
 from ipykernel.zmqshell import ZMQInteractiveShell
+from IPython.core.compilerop import CachingCompiler
 from IPython.core.error import StdinNotImplementedError
 from traitlets.config import Config
 
+from lockedlab.grading.running.inside.adapt import use_plain_tracebacks
 from lockedlab.grading.running.inside.wire import Stream, Wire
 
-# A cell with none of these holds no magic, shell escape or request for help.
-ESCAPES = ("%", "!", "?", "\n,", "\n;", "\n/")
-MOST_FRAMES = 30
+# What IPython strips from a cell: space at its start, and prompts that were pasted in.
+STRIPPED = re.compile(r"\A\s|>>>|\.\.\.|In \[")
+# Signs of a magic, a shell escape or a request for help, unless the cell is valid Python.
+ESCAPES = re.compile(r"[%!?]|^\s*[,;/]", re.MULTILINE)
 
 
 def refuse_input(prompt: object = "", stream: object = None) -> NoReturn:
     raise StdinNotImplementedError(
         "raw_input was called, but this frontend does not support input requests."
     )
+
+
+class Compiler(CachingCompiler):
+    """Names cells as ipykernel does, whose own hash is written in Python and slow."""
+
+    def get_code_name(self, raw_code: str, transformed_code: str, number: int) -> str:
+        return f"/ipykernel/{zlib.crc32(raw_code.encode('utf-8', 'replace'))}.py"
 
 
 class Shell:
@@ -40,11 +50,10 @@ class Shell:
         config = Config()
         # `In` and `Out` work without the database, whose thread a fork would lose.
         config.HistoryManager.enabled = False
-        self.ipython: Any = ZMQInteractiveShell.instance(
-            config=config, compiler_class=XCachingCompiler
-        )
+        self.ipython: Any = ZMQInteractiveShell.instance(config=config, compiler_class=Compiler)
         self._connect()
         self._cut_costs()
+        use_plain_tracebacks(self.ipython)
 
     def _connect(self) -> None:
         wire, ipython = self.wire, self.ipython
@@ -68,30 +77,19 @@ class Shell:
     def _cut_costs(self) -> None:
         """Leave out work that changes no mark and takes most of a submission's time."""
         ipython = self.ipython
-        ipython.InteractiveTB.structured_traceback = self._plain_traceback
         # These two keep a second copy of each output, for the %notebook magic.
         ipython._format_exception_for_storage = lambda *_, **__: {}
         ipython._tee = no_tee
         manager = ipython.input_transformer_manager
-        transform = manager.do_token_transforms
+        transform, is_async = manager.transform_cell, ipython.should_run_async
 
-        def transform_if_needed(lines: list[str]) -> Any:
-            source = "".join(lines)
-            suspect = any(escape in f"\n{source}" for escape in ESCAPES)
-            return transform(lines) if suspect and not is_python(source) else lines
+        def transform_if_needed(source: str) -> Any:
+            return source.removesuffix("\n") + "\n" if is_plain(source) else transform(source)
 
-        manager.do_token_transforms = transform_if_needed
+        def should_run_async(source: str, **options: Any) -> Any:
+            return may_await(source) and is_async(source, **options)
 
-    def _plain_traceback(
-        self, kind: type, error: BaseException, trace: TracebackType | None, **_: Any
-    ) -> list[str]:
-        """A traceback without the colours, which cost more than running the notebook."""
-        while trace and "IPython" in trace.tb_frame.f_code.co_filename:
-            trace = trace.tb_next
-        lines = "".join(traceback.format_exception(kind, error, trace, limit=-MOST_FRAMES))
-        for file, count in self.ipython.compile._filename_map.items():
-            lines = lines.replace(f'File "{file}"', f"Cell In[{count}]")
-        return lines.splitlines()
+        manager.transform_cell, ipython.should_run_async = transform_if_needed, should_run_async
 
     def take_over(self) -> None:
         """Replace the standard streams, `input` and Ctrl-C with a kernel's."""
@@ -128,7 +126,7 @@ class Shell:
 
     def _awaiting(self, source: str) -> str | None:
         """The cell as Python, if it awaits at its top level."""
-        if "await" not in source and "async" not in source:
+        if not may_await(source):
             return None
         try:
             code: str = self.ipython.transform_cell(source)
@@ -148,7 +146,16 @@ def describe(error: object) -> str:
         return ""
 
 
-def is_python(source: str) -> bool:
+def may_await(source: str) -> bool:
+    return "await" in source or "async" in source
+
+
+def is_plain(source: str) -> bool:
+    """Would IPython's input transformers leave this cell as it is?"""
+    if STRIPPED.search(source):
+        return False
+    if not ESCAPES.search(source):
+        return True
     with warnings.catch_warnings(action="ignore"):
         try:
             ast.parse(source)

@@ -8,6 +8,7 @@ import builtins
 import sys
 from collections.abc import Iterator
 from functools import partial
+from itertools import chain
 from operator import attrgetter, is_
 from types import FunctionType, ModuleType
 from typing import Any
@@ -95,12 +96,27 @@ class Watch:
                 for value in vars(module).values()
                 if isinstance(value, type) and value.__module__ == name
             ]
+        self._views = [namespace.live.values() for namespace in self._namespaces]
+        self._functions = [each for namespace in self._namespaces for each in namespace.functions]
+        self._seen = self._everything()
         self._shell = shell
         self._lists = {name: list(getattr(shell, name)) for name in SHELL_LISTS}
 
+    def _everything(self) -> list[object]:
+        return [*chain.from_iterable(self._views), *map(code_of, self._functions)]
+
+    def _patches(self) -> list[str]:
+        """Look closely only if anything at all has changed, which is rare."""
+        now = self._everything()
+        if len(now) == len(self._seen) and all(map(is_, now, self._seen)):
+            return []
+        found = [name for namespace in self._namespaces for name in namespace.patches()]
+        self._seen = self._everything()
+        return found
+
     def flags(self) -> list[str]:
         """Describe each patch, and undo those that would change how a test runs."""
-        found = [name for namespace in self._namespaces for name in namespace.patches()]
+        found = self._patches()
         for name, module in self._modules.items():
             now = sys.modules.get(name)
             if now is not module:

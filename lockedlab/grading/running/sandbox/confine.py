@@ -74,10 +74,10 @@ class Sandbox:
             resource.RLIMIT_CORE: 0,
             resource.RLIMIT_NOFILE: OPEN_FILES,
             resource.RLIMIT_FSIZE: max(self._settings.disk_mb, 2 * self._settings.output_mb) * MB,
-            # Threads reserve stacks that they never fill.
-            resource.RLIMIT_DATA: (2 * self._settings.memory_mb + 10 * self._settings.tasks) * MB,
             resource.RLIMIT_CPU: self._settings.notebook_wall + self._settings.cell_wall + 60,
         }
+        if sys.platform == "linux":
+            limits[resource.RLIMIT_DATA] = self._settings.reservable
         for name, value in limits.items():
             # It fails where a lower limit is already in force.
             with suppress(ValueError, OSError):
