@@ -3,6 +3,7 @@
 from importlib import import_module
 from typing import Any
 
+from adventure.builder import WorldBuilder
 from adventure.commands import (
     CodeCommand,
     Command,
@@ -15,6 +16,8 @@ from adventure.commands import (
     TakeCommand,
     UseCommand,
 )
+from adventure.components.game import COMPONENTS_FILE, ComponentGame
+from adventure.components.reader import read_tables
 from adventure.door_commands import (
     BreakCommand,
     CloseCommand,
@@ -32,15 +35,25 @@ from adventure.lock import Lock, State
 from adventure.playable import Playable
 from adventure.room import Room
 from adventure.saving.checksums import crc32
+from adventure.shuffling.keycheck import key_check
+from adventure.shuffling.shuffle import shuffled
+from adventure.solving.checkup import check_world
+from adventure.solving.solver import search_layers, solve
+from adventure.solving.verdict import Verdict
 from adventure.world import World
+from adventure.worlds.cave import grate
+from adventure.worlds.house import mansion
 from adventure.worlds.locked_lab import lab
+from adventure.worlds.tower import lighthouse
 
 __all__ = [
     "BreakCommand",
+    "COMPONENTS_FILE",
     "CannotSaveError",
     "CloseCommand",
     "CodeCommand",
     "Command",
+    "ComponentGame",
     "Container",
     "Door",
     "Game",
@@ -64,10 +77,21 @@ __all__ = [
     "TakeCommand",
     "UnlockCommand",
     "UseCommand",
+    "Verdict",
     "World",
+    "WorldBuilder",
     "WorldError",
+    "check_world",
     "crc32",
+    "grate",
+    "key_check",
     "lab",
+    "lighthouse",
+    "mansion",
+    "read_tables",
+    "search_layers",
+    "shuffled",
+    "solve",
 ]
 
 # These need notebook libraries, so they are imported only when someone asks for them.

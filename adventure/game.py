@@ -16,9 +16,9 @@ from adventure.room import Room
 from adventure.rules import perform
 from adventure.saving.checksums import Checksum
 from adventure.saving.codes import read_code, write_code
-from adventure.saving.origin import Origin
+from adventure.saving.origin import WorldOrigin
 from adventure.survey import survey
-from adventure.words import COMPASS, did_you_mean, find, paragraph, tidy
+from adventure.words import COMPASS, did_you_mean, find, names, paragraph, tidy
 from adventure.world import World, WorldFunction, build
 from adventure.worlds.locked_lab import lab
 
@@ -34,7 +34,7 @@ class Game:
         self.commands = basic_commands()
         if self.world.openables():
             self.commands.update(door_commands())
-        self._origin = Origin(self, world)
+        self._origin = WorldOrigin(self, world)
 
     def _enter(self, world: World) -> None:
         """Put the player at the start of a fresh world."""
@@ -142,13 +142,20 @@ class Game:
         """Go to the state in a code, or raise InvalidSaveCodeError and change nothing."""
         read_code(self, self._origin, code)
 
-    def restart(self) -> None:
-        """Go back to before the first move, keeping the rules and the added commands."""
+    def restart(self, world: WorldFunction | None = None) -> None:
+        """Go back to before the first move, keeping the added commands; in a new world if given."""
         self._origin.restore()
+        if world is not None:
+            self._origin.begin_in(world)
+
+    @property
+    def world_function(self) -> WorldFunction:
+        """The function that built this game's world."""
+        return self._origin.world_function
 
     def state(self) -> Hashable:
         """Give everything that the rest of the game depends on, as one value."""
-        return self._origin.state()
+        return (self.current.name, frozenset(names(self.inventory)), self._origin.state())
 
     def options(self) -> list[str]:
         """List the commands worth trying now. A code is among them only once it is learnt."""

@@ -7,6 +7,8 @@ from typing import Any
 
 from adventure.saving.contents import PLAIN, can_change, contents, is_sealed, members, refill
 
+Moment = list[tuple[object, Any]]
+
 
 class Bookmark:
     """One moment of a game. Each part has a label, such as 'Room lab.items' or 'game.flags'."""
@@ -14,6 +16,7 @@ class Bookmark:
     def __init__(self, game: object, leave_out: Iterable[object] = ()) -> None:
         self.parts: dict[str, Any] = {}
         self.saved: dict[str, Any] = {}
+        self.live: dict[str, Any] = {}
         self.sealed: list[str] = []
         self.kinds: dict[str, type] = {}
         self.labels: dict[int, str] = {}
@@ -57,11 +60,17 @@ class Bookmark:
         if label in self.parts:
             self.labels.pop(id(self.parts.pop(label)), None)
             self.saved.pop(label, None)
+            self.live.pop(label, None)
 
     def changed(self, always: Container[str] = ()) -> Iterator[tuple[str, Any, Any]]:
         """Give the label, the old contents and the new contents of each part that differs."""
         for label, saved in self.saved.items():
-            now = contents(self.parts[label])
+            now = self.live.get(label)
+            if now is None:
+                part = self.parts[label]
+                now = contents(part)
+                if now is part or now is getattr(part, "__dict__", None):
+                    self.live[label] = now  # it stays up to date by itself
             if now != saved or label in always:
                 yield label, saved, now
 
@@ -70,9 +79,31 @@ class Bookmark:
         for label, saved in self.saved.items():
             refill(self.parts[label], saved)
 
+    def moment(self) -> Moment:
+        """Copy only what differs from the bookmark, which is far quicker than a new bookmark."""
+        things = [self.parts[label] for label, _, _ in self.changed()]
+        met = set()
+        for thing in things:
+            for _, member in members(thing):
+                if not (
+                    isinstance(member, PLAIN) or id(member) in self.labels or id(member) in met
+                ):
+                    met.add(id(member))
+                    things.append(member)
+        return [(thing, contents(thing).copy()) for thing in things if can_change(thing)]
+
+    def go_to(self, moment: Moment) -> None:
+        """Put the game as it was at that moment."""
+        # Twice: a list that was swapped for an equal one differs only once the old one is refilled.
+        for _ in range(2):
+            for label, saved, _ in self.changed():
+                refill(self.parts[label], saved)
+        for thing, saved in moment:
+            refill(thing, saved)
+
     def __setstate__(self, variables: dict[str, Any]) -> None:
         # The parts of a copied game have new ids.
-        vars(self).update(variables)
+        vars(self).update(variables, live={})
         self.labels = {id(thing): label for label, thing in self.parts.items()}
 
 

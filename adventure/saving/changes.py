@@ -16,19 +16,22 @@ BUILT_IN = {kind.__name__: kind for kind in (tuple, frozenset, *COLLECTIONS)}
 GONE = ("gone",)
 
 
-def changes_since(bookmark: Bookmark, always: Container[str] = ()) -> list[Change]:
+def changes_since(
+    bookmark: Bookmark, always: Container[str] = (), ignore: Container[object] = ()
+) -> list[Change]:
     """List how the game differs from its bookmark, and the collections that are always wanted."""
     writer = Writer(bookmark)
     changes: list[Change] = []
     for label, old, now in sorted(bookmark.changed(always), key=lambda change: change[0]):
         if isinstance(bookmark.parts[label], COLLECTIONS):
-            changes.append((label, None, writer.spell_out(now)))
+            if (label, None) not in ignore:
+                changes.append((label, None, writer.spell_out(now)))
             continue
-        for name in sorted(old.keys() | now.keys()):
-            if name not in now:
-                changes.append((label, name, GONE))
-            elif name not in old or (old[name] is not now[name] and old[name] != now[name]):
+        touched = [name for name, value in now.items() if old.get(name, GONE) is not value]
+        for name in sorted(touched):
+            if (label, name) not in ignore and (name not in old or old[name] != now[name]):
                 changes.append((label, name, writer.write(now[name])))
+        changes += [(label, name, GONE) for name in old if name not in now]
     return changes
 
 
@@ -66,10 +69,12 @@ class Writer:
         if isinstance(value, (tuple, frozenset, *COLLECTIONS)):
             exact = type(value) in BUILT_IN.values()
             return self.spell_out(value) if exact else ("other", self.spell_out(value))
-        inside = tuple((str(name), self.write(member)) for name, member in members(value))
-        if can_change(value) and not hasattr(value, "__code__"):
-            return ("new", type(value).__qualname__, inside)
         code = getattr(value, "__code__", None)
+        is_object = can_change(value) and code is None
+        pairs = contents(value).items() if is_object else members(value)
+        inside = tuple((str(name), self.write(member)) for name, member in pairs)
+        if is_object:
+            return ("new", type(value).__qualname__, inside)
         return ("other", (code.co_name, code.co_firstlineno) if code else repr(value), inside)
 
     def spell_out(self, collection: Any) -> tuple[Any, ...]:

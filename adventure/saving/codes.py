@@ -1,11 +1,13 @@
 """Saving and loading: the plain code where it is enough, and the packed code where it is not."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any
 
 from adventure.errors import CannotSaveError, InvalidSaveCodeError, WorldError
 from adventure.saving.changes import Change, Reader, apply_changes, changes_since
 from adventure.saving.checksums import crc32
-from adventure.saving.origin import Origin
+from adventure.saving.origin import Origin, WorldOrigin
 from adventure.saving.packed import is_packed, pack, unpack
 from adventure.saving.plain import apply_parts, join_parts, read_moves, split_code, write_parts
 
@@ -55,43 +57,50 @@ def check_savable(origin: Origin, changes: list[Change]) -> None:
             raise CannotSaveError(f"a code can't hold what is now in {place}. {advice}") from None
 
 
-def read_code(game: "Game", origin: Origin, code: str) -> None:
+def read_code(game: "Game", origin: WorldOrigin, code: str) -> None:
     """Load a code of either form, or leave the game as it was."""
-    start, world_function, now = origin.mark(), origin.world_function, origin.now()
-    try:
+    with origin.all_or_nothing():
+        origin.restore()
         if is_packed(code):
             load_packed(game, origin, unpack(code))
-        else:
-            parts = split_code(code, game.checksum)
-            if game.world.recipe is not None:
-                raise InvalidSaveCodeError("it has no seed, and this game is shuffled.")
-            origin.restore()
-            apply_parts(game, parts)
-    except BaseException:
-        origin.bookmark, origin.world_function = start, world_function
-        now.restore()
-        raise
+            return
+        parts = split_code(code, game.checksum)
+        if game.world.recipe is not None:
+            raise InvalidSaveCodeError("it has no seed, and this game is shuffled.")
+        apply_parts(game, parts)
 
 
-def load_packed(game: "Game", origin: Origin, facts: dict[str, Any]) -> None:
-    """Go back to the start, shuffled as the code says, and make the code's changes."""
-    try:
-        origin.restore()
+def load_packed(game: "Game", origin: WorldOrigin, facts: dict[str, Any]) -> None:
+    """Shuffle the world as the code says, and make the code's changes."""
+    with refusing_misfits():
         if facts["shuffle"] != game.world.recipe:
             # Imported late: shuffling needs the Game class, which needs this module.
             from adventure.shuffling.shuffle import shuffled
 
-            original = game.world.original or origin.world_function
-            origin.begin_in(
-                shuffled(original, **facts["shuffle"]) if facts["shuffle"] else original
-            )
-        if facts["world"] != fingerprint(game):
-            raise LookupError
-        apply_changes(origin.mark(), facts["changes"])
-        # A checksum can be forged, so make sure that the result is a game that can be played.
-        game.moves = read_moves(repr(game.moves))
+            world = game.world.original or origin.world_function
+            origin.begin_in(shuffled(world, **facts["shuffle"]) if facts["shuffle"] else world)
+        load_changes(origin, facts, fingerprint(game))
         game.world.check()
-        game.opening(), game.options(), game.chart(), game.heard(), write_parts(game)
+        write_parts(game)
+        game.heard()
+
+
+def load_changes(origin: Origin, facts: dict[str, Any], world: str) -> None:
+    """Make a code's changes. A checksum can be forged, so see that the result can be played."""
+    if facts["world"] != world:
+        raise LookupError(world)
+    apply_changes(origin.mark(), facts["changes"])
+    game = origin.game
+    game.moves = read_moves(repr(game.moves))
+    for attempt in (game.opening, game.options, game.chart):
+        attempt()
+
+
+@contextmanager
+def refusing_misfits() -> Iterator[None]:
+    """Turn whatever goes wrong with a packed code's contents into a refusal."""
+    try:
+        yield
     except MISREAD:
         raise InvalidSaveCodeError("it was saved in another world or under other rules.") from None
 

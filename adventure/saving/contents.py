@@ -1,13 +1,14 @@
 """Looking inside the things that a game is made of: objects, collections and closures."""
 
+import dis
 import sys
 from collections import deque
 from collections.abc import Hashable, Iterator
 from contextlib import suppress
 from enum import Enum
-from functools import partial
+from functools import lru_cache, partial
 from random import Random
-from types import FunctionType, MethodType, ModuleType, SimpleNamespace
+from types import CodeType, FunctionType, MethodType, ModuleType, SimpleNamespace
 from typing import Any
 
 PLAIN = (str, int, float, type(None))
@@ -24,12 +25,32 @@ def is_home_made(kind: type) -> bool:
     return kind.__module__ == "__main__" or "-packages" not in file
 
 
+@lru_cache(maxsize=1000)
+def globals_set_by(code: CodeType) -> tuple[str, ...]:
+    """Name the variables that a function changes by way of a `global` statement."""
+    steps = dis.get_instructions(code)
+    return tuple(step.argval for step in steps if step.opname == "STORE_GLOBAL")
+
+
+def methods_with_globals(thing: object) -> list[tuple[object, object]]:
+    """List a learner's methods that keep something in a global variable."""
+    kinds = [
+        kind for kind in type(thing).__mro__[:-1] if not kind.__module__.startswith("adventure.")
+    ]
+    return [
+        (name, method)
+        for kind in kinds
+        for name, method in vars(kind).items()
+        if isinstance(method, FunctionType) and globals_set_by(method.__code__)
+    ]
+
+
 def can_change(thing: object) -> bool:
     """Is this something whose contents can be read now and put back later?"""
     if isinstance(thing, (*COLLECTIONS, Random)):
         return True
     if isinstance(thing, FunctionType):
-        return thing.__closure__ is not None
+        return bool(thing.__closure__ or globals_set_by(thing.__code__))
     if isinstance(thing, Enum | type | ModuleType):
         return False
     return hasattr(thing, "__dict__") and is_home_made(type(thing))
@@ -48,7 +69,10 @@ def contents(thing: Any) -> Any:
     if isinstance(thing, COLLECTIONS):
         return thing
     if isinstance(thing, FunctionType):
-        variables = {}
+        shared = thing.__globals__
+        variables = {
+            name: shared[name] for name in globals_set_by(thing.__code__) if name in shared
+        }
         for name, cell in zip(thing.__code__.co_freevars, thing.__closure__ or (), strict=True):
             with suppress(ValueError):  # a variable that has no value yet
                 variables[name] = cell.cell_contents
@@ -62,6 +86,8 @@ def refill(thing: Any, saved: Any) -> None:
         for name, cell in zip(thing.__code__.co_freevars, thing.__closure__ or (), strict=True):
             if name in saved:
                 cell.cell_contents = saved[name]
+        for name in saved.keys() & set(globals_set_by(thing.__code__)):
+            thing.__globals__[name] = saved[name]
     elif isinstance(thing, Random):
         thing.setstate(saved["state"])
     elif isinstance(thing, list | deque):
@@ -87,4 +113,6 @@ def members(thing: Any) -> list[tuple[object, object]]:
         return [("function", thing.func), *enumerate(thing.args), *thing.keywords.items()]
     if isinstance(thing, FunctionType):
         return [*contents(thing).items(), *enumerate(thing.__defaults__ or ())]
-    return list(contents(thing).items()) if can_change(thing) else []
+    if isinstance(thing, dict):
+        return list(thing.items())
+    return [*contents(thing).items(), *methods_with_globals(thing)] if can_change(thing) else []

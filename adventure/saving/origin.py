@@ -1,12 +1,12 @@
 """A game's origin is how it stood before its first move. Restarts, saves and states build on it."""
 
-from collections.abc import Hashable
-from typing import TYPE_CHECKING
+from collections.abc import Hashable, Iterator
+from contextlib import contextmanager
+from typing import TYPE_CHECKING, Any
 
 from adventure.clock import consults_the_clock
 from adventure.saving.bookmark import Bookmark
 from adventure.saving.changes import Change, changes_since
-from adventure.words import names
 from adventure.world import WorldFunction, build
 
 if TYPE_CHECKING:
@@ -20,14 +20,13 @@ ANY_ORDER = ("inventory", "unlocked", "items")
 class Origin:
     """Bookmarks a game at the last moment before it is played, when its set-up is complete."""
 
-    def __init__(self, game: "Game", world_function: WorldFunction) -> None:
+    def __init__(self, game: Any) -> None:
         self.game = game
-        self.world_function = world_function
         self.bookmark: Bookmark | None = None
         # A subclass may count before it calls super().handle(), so the first line comes here.
         vars(game)["handle"] = self.first_line
 
-    def first_line(self, line: str) -> str:
+    def first_line(self, line: str) -> Any:
         """Stand in for the game's handle(), once."""
         self.mark()
         return type(self.game).handle(self.game, line)
@@ -36,18 +35,18 @@ class Origin:
         """Give the bookmark, making it now if there is none yet."""
         if vars(self.game).get("handle") == self.first_line:
             del vars(self.game)["handle"]
-            self.bookmark = None
         if self.bookmark is None:
-            self.game.clues.look_for(self.game.world)
-            self.game.clues.notice(self.game)
+            self.prepare()
             self.bookmark = self.now()
         self.keep_commands()
         return self.bookmark
 
+    def prepare(self) -> None:
+        """Finish the set-up just before it is bookmarked."""
+
     def now(self) -> Bookmark:
         """Bookmark the game as it is now."""
-        game = self.game
-        return Bookmark(game, leave_out=[game.checksum, game.world.original, game.world.recipe])
+        return Bookmark(self.game)
 
     def keep_commands(self) -> None:
         """Count the commands that were added since the first move as part of the set-up."""
@@ -59,10 +58,51 @@ class Origin:
             bookmark.saved["game.commands"] = dict(commands)
 
     def restore(self) -> None:
-        """Take the game back. What a bookmark can't rewind, such as a generator, is built anew."""
-        bookmark = self.mark()
-        bookmark.restore()
-        if any(not label.startswith("game.") or ".world." in label for label in bookmark.sealed):
+        """Take the game back."""
+        self.mark().restore()
+
+    @contextmanager
+    def all_or_nothing(self) -> Iterator[None]:
+        """Undo whatever the block did to the game, if it raises."""
+        self.mark()
+        origin, now = dict(vars(self)), self.now()
+        try:
+            yield
+        except BaseException:
+            vars(self).update(origin)
+            now.restore()
+            raise
+
+    def changes(self) -> list[Change]:
+        """List everything that has changed since the origin."""
+        return changes_since(self.mark())
+
+    def state(self) -> Hashable:
+        """Give the changes that matter, with the move count only if the ending depends on it."""
+        changes = changes_since(self.mark(), ignore=ONLY_TEXT)
+        clock = self.game.moves if consults_the_clock(self.game, self.game.is_over) else None
+        return (clock, *map(in_any_order, changes))
+
+
+class WorldOrigin(Origin):
+    """The origin of a game whose rooms come from a world function."""
+
+    def __init__(self, game: "Game", world_function: WorldFunction) -> None:
+        super().__init__(game)
+        self.world_function = world_function
+
+    def prepare(self) -> None:
+        self.game.clues.look_for(self.game.world)
+        self.game.clues.notice(self.game)
+
+    def now(self) -> Bookmark:
+        game = self.game
+        return Bookmark(game, leave_out=[game.checksum, game.world.original, game.world.recipe])
+
+    def restore(self) -> None:
+        """Take the game back. A world that can't be rewound, as with a generator, is built anew."""
+        super().restore()
+        if any(not path.startswith("game.") or ".world." in path for path in self.mark().sealed):
             self.begin_in(self.world_function)
 
     def begin_in(self, world_function: WorldFunction) -> None:
@@ -71,20 +111,9 @@ class Origin:
         self.world_function, self.bookmark = world_function, None
         self.mark()
 
-    def changes(self) -> list[Change]:
-        """List everything that has changed since the origin."""
-        return changes_since(self.mark())
-
-    def state(self) -> Hashable:
-        """Give the changes that matter, with the move count only if the ending depends on it."""
-        game = self.game
-        changes = [in_any_order(change) for change in self.changes() if change[:2] not in ONLY_TEXT]
-        clock = game.moves if consults_the_clock(game, game.is_over) else None
-        return (game.current.name, tuple(sorted(names(game.inventory))), clock, *changes)
-
 
 def in_any_order(change: Change) -> Change:
-    """Make the order in which things were picked up or unlocked count for nothing."""
+    """Make the order in which things were picked up, unlocked or flagged count for nothing."""
     label, name, value = change
     if (name or label.rpartition(".")[2]) in ANY_ORDER and isinstance(value, tuple):
         return label, name, tuple(sorted(value, key=repr))
