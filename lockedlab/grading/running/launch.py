@@ -47,6 +47,9 @@ def environment(home: Path | str) -> dict[str, str]:
         "PYTHONUTF8": "1",
         # The order of a set must not change a mark from one run to the next.
         "PYTHONHASHSEED": "0",
+        "LOGNAME": "student",
+        # The instructor's plugins must not change a mark either, and they take seconds to load.
+        "PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1",
         "OMP_NUM_THREADS": "1",
         "OPENBLAS_NUM_THREADS": "1",
         "MPLBACKEND": "module://matplotlib_inline.backend_inline",

@@ -141,6 +141,7 @@ def test_a_preloaded_package_is_readable_but_not_its_neighbours_or_private_parts
         f"open('{tmp_path}/game/rooms.py', 'w')": "PermissionError",
         f"open('{tmp_path}/game/fall/marks.py')": "PermissionError",
         f"open('{tmp_path}/solutions/answers.py')": "PermissionError",
+        "subprocess.call([sys.executable, '-c', 'import game.rooms'])": "0",
         "import solutions.answers": "ModuleNotFoundError",
     }
     with Runner(settings) as runner:
@@ -188,7 +189,8 @@ import os, pathlib
 from lockedlab.grading.running import Settings
 from lockedlab.grading.running.sandbox import confine, landlock
 landlock.version = lambda: 1
-confine.Sandbox(Settings(), pathlib.Path('none')).enter(pathlib.Path('none'))
+work = pathlib.Path({str(tmp_path / "work")!r})
+confine.Sandbox(Settings(), work, work.with_name('links')).enter(work)
 os.kill(os.getpid(), 0)
 for attempt in (lambda: os.kill(os.getppid(), 0), lambda: os.truncate({str(book)!r}, 0)):
     try:

@@ -37,6 +37,7 @@ CELLS = [
     "input('name? ')",
     "import getpass\ngetpass.getpass()",
     "sys.stdin.read()",
+    "breakpoint()\nprint('went on')",
     "sys.exit(2)",
     "from IPython.display import HTML, Image, clear_output\ndisplay(HTML('<b>hi</b>'), {'a': 1})",
     "Image(b'\\x89PNG\\r\\n\\x1a\\n')",

@@ -38,7 +38,7 @@ class Server:
         self.shell.take_over()
         asyncio.run(self._warm_up())
         self.watch = Watch(settings, self.shell.ipython)
-        self.sandbox = Sandbox(settings, Path.cwd().parent)
+        self.sandbox = Sandbox(settings, Path.cwd().parent, Path.cwd() / "packages")
 
     async def _warm_up(self) -> None:
         for source in WARM_UP:

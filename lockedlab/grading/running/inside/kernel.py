@@ -58,7 +58,8 @@ def main() -> None:
     app.init_profile_dir()
     preload(settings.preload)
     own_sockets = str(sockets), landlock.READ | landlock.MAKE_SOCK
-    listener = Sandbox(settings, work.parent.parent.parent).enter(work, own_sockets)
+    sandbox = Sandbox(settings, work.parents[2], work.parent / "packages")
+    listener = sandbox.enter(work, own_sockets)
     if sys.platform != "win32":
         with socket.socket(fileno=int(line)) as supervisor:
             announce_confinement(supervisor, listener)

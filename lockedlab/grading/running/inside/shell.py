@@ -95,6 +95,8 @@ class Shell:
         """Replace the standard streams, `input` and Ctrl-C with a kernel's."""
         sys.stdout, sys.stderr = Stream(self.wire, "stdout", 1), Stream(self.wire, "stderr", 2)
         builtins.input = getpass.getpass = refuse_input
+        # In a kernel, breakpoint() calls on a debugger that nobody has attached.
+        sys.breakpointhook = lambda *_, **__: None
 
     def _interrupt(self, number: int, frame: FrameType | None) -> None:
         if self._running:

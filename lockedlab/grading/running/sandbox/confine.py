@@ -40,13 +40,18 @@ def shortfall() -> str | None:
 
 
 class Sandbox:
-    """Works the rules out once, so that each fork only has to apply them."""
+    """Works the rules out once, so that each fork only has to apply them.
 
-    def __init__(self, settings: Settings, scratch_area: Path) -> None:
+    `scratch_area` holds every run's folder, and `links` is a folder for this object to make.
+    """
+
+    def __init__(self, settings: Settings, scratch_area: Path, links: Path) -> None:
         self._settings = settings
         self._landlock = landlock.version()
         self._seccomp = seccomp.available()
-        self._rules = readable.rules(settings, scratch_area) if self._landlock else []
+        if self._landlock:
+            readable.link_packages(settings.preload, links)
+            self._rules = [*readable.rules(settings, scratch_area), (str(links), landlock.READ)]
         if self._seccomp and self._landlock >= landlock.SIGNALS:
             seccomp.program(self._landlock, seccomp.ASK, 0)
 

@@ -1,5 +1,6 @@
 """Decides what a submission may read: Python, the system's libraries and preloaded packages."""
 
+import os
 import site
 import sys
 import sysconfig
@@ -37,6 +38,15 @@ def package_folders(names: tuple[str, ...]) -> Iterator[Path]:
             yield from map(Path, getattr(package, "__path__", []))
         elif file := getattr(package, "__file__", None):
             yield Path(file)
+
+
+def link_packages(names: tuple[str, ...], folder: Path) -> None:
+    """Let programs that a notebook starts import packages whose parent folder they can't list."""
+    folder.mkdir()
+    for package in package_folders(names):
+        with suppress(FileExistsError):
+            (folder / package.name).symlink_to(package)
+    os.environ["PYTHONPATH"] = f"{os.environ.get('PYTHONPATH', '')}:{folder}".lstrip(":")
 
 
 def around(path: Path, private: list[Path]) -> Iterator[Rule]:
