@@ -30,7 +30,7 @@ class ForkServer:
         self._line, theirs = socket.socketpair()
         with theirs:
             self._process = subprocess.Popen(
-                launch.command("inside.forkserver", settings, theirs.fileno()),
+                launch.command("inside.forkserver", settings, theirs.fileno(), home),
                 pass_fds=[theirs.fileno()],
                 env=launch.environment(home),
                 cwd=home,

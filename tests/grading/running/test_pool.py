@@ -52,9 +52,11 @@ def test_a_failure_of_the_machinery_is_reported_and_the_next_job_runs(forks):
 def test_a_worker_that_dies_is_replaced():
     with Runner(Settings(**SMALL)) as runner:
         server = psutil.Process(int(shown(run(runner, "import os\nos.getppid()"))))
+        home = server.cwd()
         server.parent().kill()
         assert shown(run(runner, "1 + 1")) == "2"
     wait_until(lambda: is_gone(server.pid))
+    assert not os.path.lexists(home)
 
 
 @linux

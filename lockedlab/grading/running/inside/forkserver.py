@@ -25,6 +25,7 @@ from lockedlab.grading.running.model import Settings
 from lockedlab.grading.running.sandbox import libc
 from lockedlab.grading.running.sandbox.confine import Sandbox
 from lockedlab.grading.running.sandbox.handshake import announce_confinement
+from lockedlab.grading.running.scratch import remove
 
 # Whatever is first done in a fork is done again for every submission.
 COMMON = ("collections", "copy", "dataclasses", "difflib", "enum", "random", "resource", "typing")
@@ -32,13 +33,13 @@ WARM_UP = ("class Warm:\n    pass\nprint(Warm)\n[Warm(), {1: 'a'}]", "display(1)
 
 
 class Server:
-    def __init__(self, settings: Settings) -> None:
+    def __init__(self, settings: Settings, home: Path) -> None:
         self.shell = Shell()
         preload(COMMON + settings.preload)
         self.shell.take_over()
         asyncio.run(self._warm_up())
         self.watch = Watch(settings, self.shell.ipython)
-        self.sandbox = Sandbox(settings, Path.cwd().parent, Path.cwd() / "packages")
+        self.sandbox = Sandbox(settings, home.parent, home / "packages")
 
     async def _warm_up(self) -> None:
         for source in WARM_UP:
@@ -117,17 +118,19 @@ def reap(pid: int) -> int:
 
 
 def main() -> None:
-    settings, (control,) = launch.read_arguments()
+    settings, (control, home) = launch.read_arguments()
     del sys.argv[1:]
     if sys.platform == "linux":
         libc.prctl(libc.PR_SET_CHILD_SUBREAPER, 1)
     gc.disable()
     try:
-        server = Server(settings)
+        server = Server(settings, Path(home))
         # A collection in a fork would otherwise touch, and so copy, every inherited object.
         gc.freeze()
         with suppress(ConnectionError):
             server.serve(socket.socket(fileno=int(control)))
+        # The supervisor has gone, perhaps too suddenly to clean up.
+        remove(Path(home))
     finally:
         sys.stderr = sys.__stderr__
 
