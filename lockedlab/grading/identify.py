@@ -92,8 +92,8 @@ def _is_foreign(piece: Piece, slot: Slot | None) -> bool:
         return True
     if slot.is_answer or not piece.as_released or piece.text == slot.shown:
         return False
-    words = SequenceMatcher(None, slot.shown.split(), piece.text[:20_000].split(), autojunk=False)
-    return words.ratio() < LIKENESS
+    words = SequenceMatcher(None, slot.shown.split(), piece.text.split(), autojunk=False)
+    return words.quick_ratio() < LIKENESS
 
 
 def _fullest(matches: list[Found], expected_name: str) -> Found:

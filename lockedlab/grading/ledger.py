@@ -47,9 +47,9 @@ class Ledger:
             self.records[record.student] = record
 
     def _enter_marks(self, old: Record | None, new: Record) -> None:
-        self.gradebook.enrol(new)
         if new.status != "graded":
             return
+        self.gradebook.enrol(new)
         raised = doubts.new_doubts(old, new, self.gradebook.marks(self.assignment.id, new.student))
         self.gradebook.enter(self.notebook_row, new, {doubt.cell for doubt in raised})
         marks = self.gradebook.marks(self.assignment.id, new.student)

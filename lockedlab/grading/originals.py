@@ -77,7 +77,7 @@ class History:
         time = upload.submitted_at
         if time is not None:
             time = time.astimezone(UTC) if time.tzinfo else time.replace(tzinfo=UTC)
-        problem = upload.problem or _over_limit(upload)
+        problem = printable(upload.problem) or _over_limit(upload)
         read = [] if problem else [_read(file) for file in upload.files]
         read.sort(key=lambda pair: pair[0].name)
         new = Attempt(self._free_number(), [file for file, _ in read], time, problem)

@@ -19,7 +19,7 @@ from lockedlab.grading.intake import take_in
 from lockedlab.grading.ledger import Ledger
 from lockedlab.grading.marking import mark_repaired
 from lockedlab.grading.reading import Unusable
-from lockedlab.grading.records import Record, load_records
+from lockedlab.grading.records import Record, drop_records, load_records
 from lockedlab.grading.repair import Repaired
 from lockedlab.grading.running import Runner, Settings, isolation_warning
 from lockedlab.grading.sheet import write_sheet
@@ -66,12 +66,13 @@ def grade_class(
     folder.create()
     settings = replace(settings, private=(*settings.private, str(folder.root)))
     with folder.lock(say), Runner(settings) as runner:
-        for notice in _version_notices(folder, assignment_id, versions):
+        if notice := _version_notice(folder, assignment_id, versions):
             say(notice)
         if warning := isolation_warning(settings):
             say(warning)
         assignment = prepare(folder, assignment_id, force=force)
         histories = take_in(folder, assignment, uploads, picks, say)
+        drop_records(folder, assignment_id, keep=histories)
         conditions = _conditions(versions, settings)
         with open_gradebook(folder) as gradebook:
             before = {s: marks for s in histories if (marks := gradebook.marks(assignment_id, s))}
@@ -137,17 +138,19 @@ def _conditions(versions: Mapping[str, str], settings: Settings) -> str:
     return storage.fingerprint([dict(versions), grader, limits])
 
 
-def _version_notices(
-    folder: ClassFolder, assignment: str, versions: Mapping[str, str]
-) -> list[str]:
+def _version_notice(folder: ClassFolder, assignment: str, versions: Mapping[str, str]) -> str:
     changed = {
-        (name, old)
+        name: old
         for record in load_records(folder, assignment)
         for name, old in record.versions.items()
         if versions.get(name, old) != old
     }
-    return [
-        f"{assignment} was graded with {name} {old}, and this is {name} {versions[name]}. "
+    if not changed:
+        return ""
+    then, now = (
+        " and ".join(f"{name} {each[name]}" for name in changed) for each in (changed, versions)
+    )
+    return (
+        f"{assignment} was graded with {then}, and this is {now}. "
         "Everything is run again, and marks may change."
-        for name, old in sorted(changed)
-    ]
+    )

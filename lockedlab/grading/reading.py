@@ -128,7 +128,10 @@ def pieces(notebook: Notebook) -> list[Piece]:
                 grade_id=_text(nbgrader.get("grade_id")),
                 is_answer=bool(nbgrader.get("solution")),
                 as_released=released,
-                attachments=_mapping(cell.get("attachments")),
+                attachments={
+                    name: {form: _text(data) for form, data in _mapping(bundle).items()}
+                    for name, bundle in _mapping(cell.get("attachments")).items()
+                },
             )
         )
     return found

@@ -1,5 +1,6 @@
 """What is stored about each submission, so that reports need not run anything."""
 
+from collections.abc import Container
 from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Literal
@@ -82,6 +83,13 @@ def load_record(folder: ClassFolder, assignment: str, student: str) -> Record | 
         for each in stored["exercises"]
     ]
     return Record(**stored)
+
+
+def drop_records(folder: ClassFolder, assignment: str, keep: Container[str]) -> None:
+    """Forget those whose uploads the instructor has taken out of the class."""
+    for path in folder.records(assignment).glob("[!.]*.json"):
+        if path.stem not in keep:
+            path.unlink()
 
 
 def load_records(folder: ClassFolder, assignment: str) -> list[Record]:

@@ -12,7 +12,8 @@ from lockedlab.grading.template import Slot, Template
 
 LONGEST_MESSAGE = 20_000
 COLOURS = re.compile(r"\x1b\[[0-9;]*[A-Za-z]")
-FAILING_LINE = re.compile(r"^-*> *\d+ (.*)$", re.MULTILINE)
+# The first line that a traceback points at, in IPython's style or in Python's own.
+FAILING_LINE = re.compile(r"^(?:-*> *\d+ |.*, line \d+, in <module>\n)(.*)$", re.MULTILINE)
 
 
 def score(template: Template, repaired: Repaired, run: Run) -> Marked:

@@ -88,13 +88,10 @@ def _by_place(template: Template, layout: Layout, work: Work, slot: Slot) -> lis
     """Added cells of the right type that stand where the answer should be."""
     present = slot in layout.found
     given = {piece for found in layout.found.values() for piece in found}
-    beside = [
-        extra
-        for extra in layout.extras
-        if extra.piece.kind == slot.kind
-        and extra.piece not in given
-        and _is_beside(layout, extra, slot)
-    ]
+    near = [e for e in layout.extras if e.piece not in given and _is_beside(layout, e, slot)]
+    beside = [extra for extra in near if extra.piece.kind == slot.kind]
+    if not present and slot.kind != "code":
+        beside = beside or near
     if present and slot.kind == "code":
         # Beside a stub, code that defines nothing asked for is an experiment, not an answer.
         beside = [] if slot.wanted else [extra for extra in beside if extra.after == slot.index]
@@ -120,7 +117,7 @@ def _inside_another_cell(template: Template, layout: Layout, work: Work, slot: S
 def _take(layout: Layout, extras: list[Extra], slot: Slot) -> list[Piece]:
     layout.extras = [extra for extra in layout.extras if extra not in extras]
     if slot.kind != "code":
-        return [extra.piece for extra in extras]
+        return [replace(extra.piece, kind=slot.kind) for extra in extras]
     return [replace(extra.piece, kind="code", text=extra.code) for extra in extras]
 
 

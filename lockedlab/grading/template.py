@@ -12,7 +12,8 @@ from lockedlab.grading.secrecy import Scrubber
 
 STUBS = {"code": "# YOUR CODE HERE\nraise NotImplementedError()", "markdown": "YOUR ANSWER HERE"}
 HEADING = re.compile(r"^#{1,6} +(.+?)[ #]*$", re.MULTILINE)
-FENCED = re.compile(r"^ *```.*?\n(.*?)^ *```", re.MULTILINE | re.DOTALL)
+POINTS = re.compile(r" *\([\d.]+ points?\)$")
+FENCED = re.compile(r"^ *```[^\n]*\n(.*?)^ *```", re.MULTILINE | re.DOTALL)
 # Marks a cell that the class's source gained after students had fetched the assignment.
 ADDED_LATER = "lockedlab_added_later"
 
@@ -104,7 +105,7 @@ def _slot(index: int, cell: Cell, title: str) -> Slot:
     shown = _replace_regions(_replace_regions(text, "HIDDEN TESTS"), "MARK SCHEME")
     if kind == "markdown" and not cells.is_answer(cell):
         headings = HEADING.findall(FENCED.sub("", shown))
-        title = headings[0].replace("`", "") if headings else title
+        title = POINTS.sub("", headings[0]).replace("`", "") if headings else title
     blank = {**cell, "id": cell.get("id", f"given-{index}"), "source": text}
     if kind == "code":
         blank.update(outputs=[], execution_count=None)
@@ -138,4 +139,4 @@ def _rule(slot: Slot) -> str:
         and isinstance(node.args[0].value, str)
     ]
     comment = re.match(r'\s*(?:#+|""")\s*(.+?)(?:"""|$)', slot.shown, re.MULTILINE)
-    return "; ".join(rules) or (comment[1] if comment else slot.grade_id)
+    return " ".join(rules) or (comment[1] if comment else slot.grade_id)

@@ -14,6 +14,7 @@ CHECKPOINTS = ".ipynb_checkpoints"
 CLUTTER = {"__MACOSX", "__pycache__", "Thumbs.db", "desktop.ini", "node_modules", "venv"}
 RESERVED_ON_WINDOWS = re.compile(r"(con|prn|aux|nul|com\d|lpt\d)(\.|$)", re.IGNORECASE)
 LONGEST_NAME_BYTES = 100
+DEEPEST_FOLDER = 20
 
 
 @dataclass(frozen=True)
@@ -75,7 +76,7 @@ def files_in(folder: Path, prefix: str = "") -> Iterator[UploadedFile]:
     for path in sorted(folder.iterdir()):
         if path.is_symlink() or (_is_clutter(path) and path.name != CHECKPOINTS):
             continue
-        if path.is_dir():
+        if path.is_dir() and prefix.count("/") < DEEPEST_FOLDER:
             yield from files_in(path, f"{prefix}{path.name}/")
         elif path.is_file():
             yield UploadedFile(prefix + path.name, path)
