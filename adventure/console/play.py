@@ -9,6 +9,7 @@ from adventure.chart import Chart, Place
 from adventure.console.transcript import Transcript
 from adventure.pictures import draw_chart
 from adventure.playable import Playable
+from adventure.terminal import closing_line
 
 NO_REPLY = (
     "There is no reply, because your code returned None. "
@@ -119,8 +120,3 @@ def nouns(chart: Chart) -> list[str]:
 
 def words_in(text: str) -> list[str]:
     return re.findall(r"\w+", text.lower())
-
-
-def closing_line(game: Playable) -> str:
-    moves = f"{game.moves} move{'' if game.moves == 1 else 's'}"
-    return f"You won in {moves}!" if game.is_won() else f"The game is over after {moves}."

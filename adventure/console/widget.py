@@ -11,8 +11,10 @@ from traitlets import Dict
 
 from adventure.console.play import Conversation, Play
 from adventure.console.still import Still, still_card
-from adventure.pictures.maps import as_game
+from adventure.game import Game
 from adventure.playable import Playable
+from adventure.saving.checksums import crc32
+from adventure.solving.solver import as_playable
 
 HERE = Path(__file__).parent
 
@@ -29,7 +31,7 @@ class Console(Still, AnyWidget):
     screen: "Dict[str, Any]" = Dict().tag(sync=True)
 
     def __init__(
-        self, game: Playable | Callable[..., object] | None = None, opening: str | None = None
+        self, game: Playable | Callable[..., Any] | None = None, opening: str | None = None
     ) -> None:
         self._play = start(game, opening)
         self._first_words = "\n".join(entry["text"] for entry in self._play.transcript.entries)
@@ -56,11 +58,9 @@ class Console(Still, AnyWidget):
         return still_card(f'<div style="font-family: monospace">{words}</div>')
 
 
-def start(game: Playable | Callable[..., object] | None, opening: str | None) -> Conversation:
+def start(game: Playable | Callable[..., Any] | None, opening: str | None) -> Conversation:
     """Begin to play whatever the console was given."""
     if game is None:
-        from adventure import Game, crc32
-
         return Play(Game(checksum=crc32), opening)
     if not callable(game):
         if hasattr(game, "handle"):
@@ -75,7 +75,7 @@ def start(game: Playable | Callable[..., object] | None, opening: str | None) ->
         conversation.transcript.add("reply", opening or f"Type a line, and {name} will answer.")
         return conversation
     if takes(game):
-        return Play(as_game(game), opening)
+        return Play(as_playable(game), opening)
     raise TypeError(
         f"Console can't call {name}{inspect.signature(game)}. Give it a game that is already "
         "made, or a function with one parameter, for the typed line."

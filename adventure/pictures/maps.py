@@ -1,11 +1,9 @@
 """Maps of worlds, and of routes through them."""
 
 from collections import defaultdict
-from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
-from copy import deepcopy
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
-from typing import Any
 from urllib.parse import quote
 
 from adventure.chart import Chart
@@ -13,8 +11,11 @@ from adventure.pictures.ink import safe
 from adventure.pictures.plan import in_words, plan_boxes, plan_links
 from adventure.pictures.sheet import Sheet
 from adventure.playable import Playable
+from adventure.solving.solver import as_playable, borrowed
+from adventure.words import count
+from adventure.world import WorldFunction
 
-Source = Playable | Callable[[], Any]
+Source = Playable | WorldFunction
 
 
 @dataclass(frozen=True, repr=False)
@@ -40,18 +41,16 @@ def draw_map(world: Source | Chart) -> Picture:
 
 
 def draw_route(world: Source | Chart, commands: Iterable[str]) -> Picture:
-    """Draw where some commands lead from the start. A game that is passed in stays as it is."""
+    """Draw where commands lead from where a game stands, or from its start if it is over.
+
+    The game stays as it is.
+    """
     if isinstance(commands, str):
         raise TypeError('draw_route needs a list of commands, such as ["go north", "take key"].')
     if isinstance(world, Chart):
         chart, rooms = world, follow(world, commands)
     else:
-        game = fresh_game(world)
-        chart = game.chart()
-        rooms = [chart.here]
-        for command in commands:
-            game.handle(command)
-            rooms.append(game.chart().here)
+        chart, rooms = play_through(as_game(world), commands)
     arrivals = defaultdict(list, {rooms[0]: ["start"]})
     for step, (before, after) in enumerate(pairwise(rooms), start=1):
         if after != before:
@@ -61,7 +60,7 @@ def draw_route(world: Source | Chart, commands: Iterable[str]) -> Picture:
         for room, steps in arrivals.items()
     }
     drawn = draw_chart(chart, notes=notes, trail=rooms)
-    summary = f"Route of {counted(len(rooms) - 1, 'step')} from {rooms[0]} to {rooms[-1]}"
+    summary = f"Route of {count(len(rooms) - 1, 'step')} from {rooms[0]} to {rooms[-1]}"
     return Picture(drawn.svg, summary, f"{summary}. {drawn.words}")
 
 
@@ -78,7 +77,7 @@ def draw_chart(
     """
     boxes = plan_boxes(chart, known, notes or {})
     shown = sum(box.title is not None for box in boxes.values())
-    summary = f"Map of {counted(shown, 'room' if known is None else 'known room')}"
+    summary = f"Map of {count(shown, 'room' if known is None else 'known room')}"
     words = f"{summary}. {in_words(chart, boxes)}"
     walked = {frozenset(pair) for pair in pairwise(trail) if pair[0] != pair[1]}
     svg = Sheet(boxes).draw(plan_links(chart, boxes), notes or (), walked, words, known is None)
@@ -87,26 +86,25 @@ def draw_chart(
 
 def as_game(source: Source) -> Playable:
     """Take a game, or make one from a world function or a game's class."""
-    made: Any = source() if callable(source) else source
-    if hasattr(made, "chart"):
-        game: Playable = made
-        return game
-    if not callable(source):
+    if not (callable(source) or hasattr(source, "chart")):
         raise TypeError(
-            f"expected a game or a world function, not a {type(source).__name__}. "
+            f"a map needs a game or a world function, not a {type(source).__name__}. "
             "Pass Game(), or the name of your world function without brackets."
         )
-    from adventure import Game
-
-    return Game(source)
+    return as_playable(source)
 
 
-def fresh_game(source: Source) -> Playable:
-    """A game at its start that can be played without touching the one passed in."""
-    # Closures don't copy, but restarting builds the world again, with new ones.
-    game = deepcopy(as_game(source))
-    game.restart()
-    return game
+def play_through(game: Playable, commands: Iterable[str]) -> tuple[Chart, list[str]]:
+    """The chart before the commands, and the room after each. The game is then put back."""
+    with borrowed(game):
+        if game.is_over():
+            game.restart()
+        chart = game.chart()
+        rooms = [chart.here]
+        for command in commands:
+            game.handle(command)
+            rooms.append(game.chart().here)
+    return chart, rooms
 
 
 def follow(chart: Chart, commands: Iterable[str]) -> list[str]:
@@ -120,7 +118,3 @@ def follow(chart: Chart, commands: Iterable[str]) -> list[str]:
     for command in commands:
         rooms.append(leads.get((rooms[-1], " ".join(command.lower().split())), rooms[-1]))
     return rooms
-
-
-def counted(number: int, noun: str) -> str:
-    return f"{number} {noun}{'' if number == 1 else 's'}"

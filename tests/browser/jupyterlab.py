@@ -89,6 +89,12 @@ class OpenNotebook:
         cell.locator(".jp-InputPrompt").click()
         self.page.keyboard.press("Shift+Enter")
 
+    def rewrite(self, cell, code):
+        """Replace a cell's code. It goes in whole, or the editor would indent each line again."""
+        cell.locator(".cm-content").click()
+        self.page.keyboard.press("ControlOrMeta+a")
+        self.page.keyboard.insert_text(code)
+
     def console(self, cell):
         """Run a cell that shows a console, and put the cursor in it."""
         self.run(cell)

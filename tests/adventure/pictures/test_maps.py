@@ -125,6 +125,14 @@ def test_a_route_obeys_the_rules_and_leaves_the_game_as_it_was():
     assert (game.moves, game.chart().backpack) == (1, ("flashlight",))
 
 
+def test_a_route_on_a_finished_game_is_drawn_from_the_start():
+    game, route = Game(), ["n", "enter 4719", "n"]
+    for line in route:
+        game.handle(line)
+    assert draw_route(game, route) == draw_route(lab, route)
+    assert (game.is_won(), game.moves) == (True, 3)
+
+
 def test_a_route_can_be_drawn_on_a_bare_chart():
     assert repr(draw_route(TANGLE, ["east", "Go  South", "sing"])).endswith("from hall to pit>")
 
