@@ -1,0 +1,138 @@
+import shutil
+import subprocess
+import sys
+
+import pytest
+
+from lockedlab import cells, materials
+from lockedlab.authoring import release, taught
+from lockedlab.authoring.mutants import mutants
+from lockedlab.authoring.refresh import refresh
+from lockedlab.cli import main
+from lockedlab.errors import UserError
+
+DRAFT = """# %% answer="twice"
+def twice(n):
+    ### BEGIN SOLUTION
+    return 2 * n
+    ### END SOLUTION
+
+# %% test="twice_works" points=2
+print(twice(2))
+### BEGIN HIDDEN TESTS
+assert twice(21) == 42
+### END HIDDEN TESTS
+"""
+
+
+@pytest.fixture(scope="module")
+def written(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("author")
+    (folder / "draft.py").write_text(DRAFT, encoding="utf-8")
+    refresh(materials.assignment(folder / "solutions", "a"), folder / "draft.py")
+    (folder / "solutions/a/answers.toml").write_text("# private", encoding="utf-8")
+    (folder / "solutions/a/data.txt").write_text("public", encoding="utf-8")
+    return folder
+
+
+@pytest.fixture
+def course(written, tmp_path):
+    return shutil.copytree(written, tmp_path / "c (1)+")
+
+
+def test_a_draft_becomes_a_notebook_with_nbgraders_metadata_and_outputs(course):
+    notebook = cells.read_notebook(course / "solutions/a/a.ipynb")
+    (exercise,) = cells.exercises(notebook)
+    assert (exercise.id, exercise.points) == ("twice", 2)
+    assert exercise.tests[0]["outputs"][0]["text"] == ["4\n"]
+    assert exercise.tests[0]["metadata"]["jupyter"] == {"source_hidden": True}
+
+
+def test_a_draft_that_fails_leaves_the_notebook_as_it_was(course):
+    path = course / "solutions/a/a.ipynb"
+    before = path.read_bytes()
+    (course / "draft.py").write_text(DRAFT.replace("42", "43"), encoding="utf-8")
+    with pytest.raises(UserError, match="raises-exception"):
+        refresh(path, course / "draft.py")
+    assert path.read_bytes() == before
+
+
+def test_a_release_is_stale_until_built_and_again_after_a_change(course):
+    solutions, exercises = course / "solutions", course / "exercises"
+    assert release.update(solutions, exercises, ["a"], write=False) == ["a"]
+    assert not exercises.exists()
+    release.update(solutions, exercises, ["a"])
+    assert release.update(solutions, exercises, ["a"]) == []
+    assert list(materials.files_in(exercises)) == ["a/a.ipynb", "a/data.txt"]
+    text = (exercises / "a/a.ipynb").read_text(encoding="utf-8")
+    assert "2 * n" not in text and "twice(21)" not in text
+    (solutions / "a/data.txt").unlink()
+    assert release.update(solutions, exercises, ["a"]) == ["a"]
+    assert list(materials.files_in(exercises)) == ["a/a.ipynb"]
+
+
+def test_a_faulty_solution_is_named_and_leaves_the_old_release(course):
+    solutions, exercises = course / "solutions", course / "exercises"
+    release.update(solutions, exercises, ["a"])
+    before, path = materials.files_in(exercises), solutions / "a/a.ipynb"
+    path.write_bytes(path.read_bytes().replace(b"### END SOLUTION", b""))
+    with pytest.raises(UserError, match="can't release a: .*end solution"):
+        release.update(solutions, exercises, ["a"])
+    assert materials.files_in(exercises) == before
+
+
+def test_nbval_fails_when_one_of_the_games_replies_changes(tmp_path):
+    shutil.copy(materials.root() / "course/07-commands.ipynb", tmp_path)
+    # The kernel imports the copy beside the notebook in place of the installed game.
+    game = shutil.copytree(materials.root() / "adventure", tmp_path / "adventure") / "game.py"
+    game.write_bytes(game.read_bytes().replace(b"The game is over.", b"That was it."))
+    command = [
+        sys.executable,
+        "-m",
+        "pytest",
+        "--nbval",
+        "--nbval-current-env",
+        "07-commands.ipynb",
+    ]
+    run = subprocess.run(command, cwd=tmp_path, capture_output=True, encoding="utf-8")
+    assert run.returncode == 1
+    assert "That was it." in run.stdout and "1 failed" in run.stdout
+
+
+@pytest.mark.parametrize(
+    ("code", "lesson", "early"),
+    [
+        ("[n for n in [1]]", 8, {"comprehension"}),
+        ("a, b = 1, 2", 3, {"tuple"}),
+        ("import adventure", 4, {"import"}),
+        ("def f(n: int): return n", 5, {"annotation"}),
+        ("(n := 1)", 15, {":="}),
+        ("'a'.zfill(3)", 15, {".zfill()"}),
+        ("predict('print(7 % 2)', {'1': 'So.'})", 1, {"%"}),
+        ("print(f'{1 + 1}')", 1, set()),
+    ],
+)
+def test_what_is_used_too_early_is_found(code, lesson, early):
+    assert taught.too_early(taught.constructs(code), lesson, {}) == early
+
+
+def test_mutants_change_one_thing_and_leave_docstrings_alone():
+    found = mutants('def f(n):\n    """Doc."""\n    return n < 1')
+    assert [each.change.partition(" -> ")[2] for each in found] == [
+        "pass",
+        "return n <= 1",
+        "return n >= 1",
+        "return n < 2",
+        "return n < 0",
+    ]
+
+
+def test_mutate_reports_its_figures(capsys):
+    assert main(["mutate", "07-commands", "--only", "dark_cellar"]) == 0
+    assert "mutants rejected (100.0%)" in capsys.readouterr().out
+
+
+def test_a_misspelt_command_or_assignment_gets_the_right_names(capsys):
+    assert main(["biuld"]) == main(["build", "7"]) == 2
+    said = capsys.readouterr().err
+    assert "Did you mean 'build'?" in said and "07-commands" in said

@@ -1,0 +1,70 @@
+"""start.py's decisions, with venv and pip replaced by a recorder. CI runs the real ones."""
+
+import runpy
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from lockedlab import materials
+
+
+class Machine:
+    def __init__(self, folder, monkeypatch):
+        for name in ("start.py", "pyproject.toml", "requirements.lock"):
+            shutil.copy(materials.root() / name, folder)
+        self.start = runpy.run_path(str(folder / "start.py"))
+        self.folder, self.steps, self.pip_fails = folder, [], False
+        self.leftover = folder / ".venv" / "leftover"
+        monkeypatch.setattr(subprocess, "call", self.call)
+
+    def call(self, command, **options):
+        if command[2] == "venv":
+            self.start["PYTHON"].parent.mkdir(parents=True, exist_ok=True)
+            self.start["PYTHON"].touch()
+        self.steps.append("venv" if command[2] == "venv" else command[-1])
+        return int(self.pip_fails and command[2] == "pip")
+
+    def set_up(self, *extras):
+        self.steps = []
+        self.start["set_up"](set(extras))
+        return self.steps
+
+
+@pytest.fixture
+def machine(tmp_path, monkeypatch):
+    return Machine(tmp_path, monkeypatch)
+
+
+def test_the_set_up_happens_once_and_again_only_for_new_needs(machine):
+    assert machine.set_up() == ["venv", "."]
+    assert machine.set_up() == []
+    assert machine.set_up("test") == [".[test]"]
+    assert machine.set_up() == machine.set_up("test") == []
+    (machine.folder / "requirements.lock").write_text("newer==2", encoding="utf-8")
+    assert machine.set_up() == [".[test]"]
+
+
+def test_an_interrupted_set_up_starts_afresh_on_the_next_run(machine):
+    machine.pip_fails = True
+    with pytest.raises(SystemExit, match="run the same command again"):
+        machine.set_up()
+    machine.leftover.touch()
+    machine.pip_fails = False
+    assert machine.set_up() == ["venv", "."]
+    assert not machine.leftover.exists()
+
+
+def test_an_environment_made_by_hand_is_never_deleted(machine):
+    machine.call([sys.executable, "-m", "venv"])
+    machine.leftover.touch()
+    assert machine.set_up() == ["."]
+    assert machine.leftover.exists()
+
+
+def test_a_python_that_is_too_old_gets_a_plain_message(monkeypatch):
+    with monkeypatch.context() as older, pytest.raises(SystemExit, match="3.11 or later"):
+        older.setattr(sys, "version_info", (3, 10, 9))
+        runpy.run_path(str(Path(materials.root(), "start.py")))
