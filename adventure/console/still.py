@@ -20,9 +20,10 @@ _PROMPT = (
 
 def still_card(body: str, action: str = "play") -> str:
     """Frame some HTML, which the caller has escaped, and add "Run this cell to ACTION"."""
+    # Not "click the code": that unfolds a folded question, and shows its answer.
     return (
         f'<div style="{_CARD}">{body}<div style="{_PROMPT}">'
-        f"<b>Run this cell to {escape(action)}:</b> click its code, then press Shift+Enter."
+        f"<b>Run this cell to {escape(action)}:</b> click here, then press Shift+Enter."
         "</div></div>"
     )
 
