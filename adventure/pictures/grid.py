@@ -1,6 +1,6 @@
 """Gives each room a square on a grid, following the compass wherever the exits allow."""
 
-from collections import defaultdict
+from collections import defaultdict, deque
 from collections.abc import Iterator
 from itertools import count
 
@@ -28,26 +28,21 @@ def lay_out(chart: Chart) -> dict[str, Square]:
     sloping = neighbours(chart, COMPASS | SLOPES)
     squares: dict[str, Square] = {}
     taken: set[Square] = set()
-    placed: list[str] = []
-
-    def attach(room: str, near: Square, step: Square | None) -> None:
-        wing = grow_wing(room, level, squares)
-        for column, row in around(near, step):
-            moved = {name: (column + x, row + y) for name, (x, y) in wing.items()}
-            if taken.isdisjoint(moved.values()):
-                squares.update(moved)
-                taken.update(moved.values())
-                placed.extend(moved)
-                return
+    # Ways out of the placed rooms. Those that say where the next wing lies, like "down", go first.
+    pointed: deque[tuple[str, Square, Square | None]] = deque()
+    vague: deque[tuple[str, Square, Square | None]] = deque()
 
     for first in [chart.start, *(place.name for place in chart.places)]:
-        if first not in squares:
-            placed.clear()
-            attach(first, (0, 0), (0, 0))
-            for room in placed:  # the list grows as wings are attached
-                for other, step in sloping[room]:
-                    if other not in squares:
-                        attach(other, squares[room], step)
+        pointed.append((first, (0, 0), (0, 0)))
+        while pointed or vague:
+            room, near, step = (pointed or vague).popleft()
+            if room not in squares:
+                wing = fit(grow_wing(room, level, squares), around(near, step), taken)
+                squares.update(wing)
+                taken.update(wing.values())
+                for name, square in wing.items():
+                    for other, onward in sloping[name]:
+                        (pointed if onward else vague).append((other, square, onward))
     return squares
 
 
@@ -76,6 +71,14 @@ def grow_wing(first: str, level: Neighbours, placed: dict[str, Square]) -> dict[
                     taken.add(square)
                     rooms.append(other)
     return wing
+
+
+def fit(wing: dict[str, Square], spots: Iterator[Square], taken: set[Square]) -> dict[str, Square]:
+    """Move a wing to the first spot where all of it has room."""
+    tries = (
+        {name: (column + x, row + y) for name, (x, y) in wing.items()} for column, row in spots
+    )
+    return next(moved for moved in tries if taken.isdisjoint(moved.values()))
 
 
 def around(centre: Square, step: Square | None) -> Iterator[Square]:

@@ -45,7 +45,7 @@ def plan_boxes(
         if place.name not in shown:
             continue
         box = boxes[place.name] = Box(squares[place.name], None)
-        box.lock = place.barrier and symbol_for(place.barrier)
+        box.lock = symbol_for(place.barrier) if place.barrier else None
         if place.name in seen:
             box.title, box.items = place.name, ", ".join(place.items)
             box.note = notes.get(place.name, "")

@@ -129,7 +129,7 @@ class Sheet:
             stroke_linejoin="round",
             stroke_dasharray="none" if on_compass(link.out, self.boxes) else "5 3",
         )
-        signs = arrowhead(*points[-2:], colour) if link.one_way else ""
+        signs = arrowhead(points[-2], points[-1], colour) if link.one_way else ""
         out = link.out.barrier and ink.symbol_for(link.out.barrier)
         back = link.back and link.back.barrier and ink.symbol_for(link.back.barrier)
         if out and (out == back or not (link.back or link.one_way)):

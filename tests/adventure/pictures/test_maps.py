@@ -6,7 +6,7 @@ from xml.etree import ElementTree
 
 import pytest
 
-from adventure import Game, lab
+from adventure import Game, grate, lab
 from adventure.chart import Chart, Place
 from adventure.pictures import draw_chart, draw_map, draw_route
 from adventure.pictures.grid import COMPASS, lay_out
@@ -50,6 +50,11 @@ def test_the_lab_is_laid_out_by_the_compass():
         "storeroom": (1, -1),
         "lobby": (0, -2),
     }
+
+
+def test_a_room_that_is_reached_by_going_down_lies_below():
+    squares = lay_out(Game(grate).chart())
+    assert squares["pool"] == (squares["brink"][0], squares["brink"][1] + 1)
 
 
 @pytest.mark.parametrize("seed", range(40))
