@@ -66,7 +66,8 @@ class World:
 
     def piles(self) -> list[list[Item]]:
         """List the places where items lie: every floor and every container."""
-        return [place.items for room in self.rooms.values() for place in (room, *room.containers)]
+        rooms = self.rooms.values()
+        return [room.items for room in rooms] + [b.items for r in rooms for b in r.containers]
 
     def items(self) -> list[Item]:
         """List the items that the player starts with, and those that lie in the world."""

@@ -70,7 +70,7 @@ class Writer:
             exact = type(value) in BUILT_IN.values()
             return self.spell_out(value) if exact else ("other", self.spell_out(value))
         code = getattr(value, "__code__", None)
-        is_object = can_change(value) and code is None
+        is_object = can_change(value) and code is None and not isinstance(value, type)
         pairs = contents(value).items() if is_object else members(value)
         inside = tuple((str(name), self.write(member)) for name, member in pairs)
         if is_object:

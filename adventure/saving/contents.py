@@ -1,48 +1,18 @@
-"""Looking inside the things that a game is made of: objects, collections and closures."""
+"""Looking inside the things that a game is made of: objects, collections, closures and classes."""
 
-import dis
-import sys
 from collections import deque
 from collections.abc import Hashable, Iterator
 from contextlib import suppress
 from enum import Enum
-from functools import lru_cache, partial
+from functools import partial
 from random import Random
-from types import CodeType, FunctionType, MethodType, ModuleType, SimpleNamespace
+from types import CellType, FunctionType, MethodType, ModuleType
 from typing import Any
+
+from adventure.saving.code_reading import globals_of, is_home_made, is_learners
 
 PLAIN = (str, int, float, type(None))
 COLLECTIONS = (list, dict, set, deque)
-
-
-def is_home_made(kind: type) -> bool:
-    """Is this class part of the game or of a learner's code, and not a library's?"""
-    if any(parent.__module__.startswith("adventure.") for parent in kind.__mro__):
-        return not kind.__module__.startswith(("adventure.console", "adventure.saving"))
-    if kind.__module__.partition(".")[0] in sys.stdlib_module_names:
-        return kind is SimpleNamespace
-    file = getattr(sys.modules.get(kind.__module__), "__file__", None) or ""
-    return kind.__module__ == "__main__" or "-packages" not in file
-
-
-@lru_cache(maxsize=1000)
-def globals_set_by(code: CodeType) -> tuple[str, ...]:
-    """Name the variables that a function changes by way of a `global` statement."""
-    steps = dis.get_instructions(code)
-    return tuple(step.argval for step in steps if step.opname == "STORE_GLOBAL")
-
-
-def methods_with_globals(thing: object) -> list[tuple[object, object]]:
-    """List a learner's methods that keep something in a global variable."""
-    kinds = [
-        kind for kind in type(thing).__mro__[:-1] if not kind.__module__.startswith("adventure.")
-    ]
-    return [
-        (name, method)
-        for kind in kinds
-        for name, method in vars(kind).items()
-        if isinstance(method, FunctionType) and globals_set_by(method.__code__)
-    ]
 
 
 def can_change(thing: object) -> bool:
@@ -50,8 +20,10 @@ def can_change(thing: object) -> bool:
     if isinstance(thing, (*COLLECTIONS, Random)):
         return True
     if isinstance(thing, FunctionType):
-        return bool(thing.__closure__ or globals_set_by(thing.__code__))
-    if isinstance(thing, Enum | type | ModuleType):
+        return bool(thing.__closure__ or globals_of(thing, "STORE_GLOBAL"))
+    if isinstance(thing, type):
+        return is_learners(thing) and not issubclass(thing, Enum) and bool(contents(thing))
+    if isinstance(thing, Enum | ModuleType):
         return False
     return hasattr(thing, "__dict__") and is_home_made(type(thing))
 
@@ -64,38 +36,46 @@ def is_sealed(thing: object) -> bool:
     return has_slots or isinstance(thing, Iterator) or not isinstance(thing, Hashable)
 
 
+def cells(function: FunctionType) -> dict[str, CellType]:
+    """Give the cells in which a closure keeps its variables, by name."""
+    return dict(zip(function.__code__.co_freevars, function.__closure__ or (), strict=True))
+
+
 def contents(thing: Any) -> Any:
     """Give the contents of something that can change: a collection, or a dict of its variables."""
     if isinstance(thing, COLLECTIONS):
         return thing
     if isinstance(thing, FunctionType):
-        shared = thing.__globals__
-        variables = {
-            name: shared[name] for name in globals_set_by(thing.__code__) if name in shared
-        }
-        for name, cell in zip(thing.__code__.co_freevars, thing.__closure__ or (), strict=True):
+        variables = globals_of(thing, "STORE_GLOBAL")
+        for name, cell in cells(thing).items():
             with suppress(ValueError):  # a variable that has no value yet
                 variables[name] = cell.cell_contents
         return variables
+    if isinstance(thing, type):
+        shared = vars(thing).items()
+        return {k: v for k, v in shared if not (k.startswith("__") or hasattr(v, "__get__"))}
     return {"state": thing.getstate()} if isinstance(thing, Random) else vars(thing)
 
 
 def refill(thing: Any, saved: Any) -> None:
     """Give something these contents, in place, so that whatever refers to it still does."""
-    if isinstance(thing, FunctionType):
-        for name, cell in zip(thing.__code__.co_freevars, thing.__closure__ or (), strict=True):
-            if name in saved:
-                cell.cell_contents = saved[name]
-        for name in saved.keys() & set(globals_set_by(thing.__code__)):
-            thing.__globals__[name] = saved[name]
-    elif isinstance(thing, Random):
-        thing.setstate(saved["state"])
-    elif isinstance(thing, list | deque):
+    if isinstance(thing, (list, deque)):
         thing.clear()
         thing.extend(saved)
-    elif isinstance(thing, COLLECTIONS):
+    elif isinstance(thing, (dict, set)):
         thing.clear()
         thing.update(saved)
+    elif isinstance(thing, FunctionType):
+        for name in contents(thing).keys() & saved.keys():
+            if name in cells(thing):
+                cells(thing)[name].cell_contents = saved[name]
+            else:
+                thing.__globals__[name] = saved[name]
+    elif isinstance(thing, type):
+        for name in contents(thing).keys() & saved.keys():
+            setattr(thing, name, saved[name])
+    elif isinstance(thing, Random):
+        thing.setstate(saved["state"])
     else:
         variables = vars(thing)
         for name in variables.keys() - saved.keys():
@@ -107,12 +87,27 @@ def members(thing: Any) -> list[tuple[object, object]]:
     """List what something refers to, each with its attribute name, key or position."""
     if isinstance(thing, list | tuple | set | frozenset | deque):
         return list(enumerate(thing))
+    if isinstance(thing, dict):
+        return list(thing.items())
     if isinstance(thing, MethodType):
         return [("self", thing.__self__), ("function", thing.__func__)]
     if isinstance(thing, partial):
         return [("function", thing.func), *enumerate(thing.args), *thing.keywords.items()]
     if isinstance(thing, FunctionType):
-        return [*contents(thing).items(), *enumerate(thing.__defaults__ or ())]
-    if isinstance(thing, dict):
-        return list(thing.items())
-    return [*contents(thing).items(), *methods_with_globals(thing)] if can_change(thing) else []
+        return [*contents(thing).items(), *enumerate(thing.__defaults__ or ()), *shared_by(thing)]
+    if isinstance(thing, type) and is_learners(thing) and not issubclass(thing, Enum):
+        methods = [(k, v) for k, v in vars(thing).items() if isinstance(v, FunctionType)]
+        return [*contents(thing).items(), *methods, *enumerate(thing.__bases__)]
+    if can_change(thing):
+        return [*contents(thing).items(), ("class", type(thing))]
+    return []
+
+
+def shared_by(function: FunctionType) -> list[tuple[object, object]]:
+    """List the global collections and the helpers of its own file that a function reads."""
+    return [
+        (name, value)
+        for name, value in globals_of(function, "LOAD_GLOBAL").items()
+        if isinstance(value, COLLECTIONS)
+        or (isinstance(value, FunctionType) and value.__globals__ is function.__globals__)
+    ]

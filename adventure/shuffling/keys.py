@@ -34,14 +34,16 @@ def collect_keys(world: World, keep_locks: bool) -> list[Item]:
 
 
 def add_locks(
-    world: World, number: int, options: Options, kept: list[Item], dice: Dice
+    world: World, number: int, options: Options, kept: list[Item], dice: Dice, goal_first: bool
 ) -> list[Item]:
     """Lock rooms until there are this many keys, or no rooms or names are left. Give the keys."""
     taken = {tidy(name) for name in names([*kept, *world.items(), *world.rooms.values()])}
     pool = {tidy(name): name for name in options.names if tidy(name) not in taken}
     rooms = [r for r in world.rooms.values() if not r.is_locked and r.name != world.start]
-    rooms = [room for room in rooms if not room.is_code_lock]
-    pairs = list(zip(dice.shuffled(rooms), dice.shuffled(pool.values()), strict=False))
+    rooms = dice.shuffled(room for room in rooms if not room.is_code_lock)
+    if goal_first:
+        rooms.sort(key=lambda room: room.name != world.goal)
+    pairs = list(zip(rooms, dice.shuffled(pool.values()), strict=False))
     keys = list(kept)
     for room, name in pairs[: max(0, number - len(kept))]:
         room.lock_with_key(name)

@@ -38,11 +38,10 @@ def shuffled(world: WorldFunction, seed: int | str, **options: Any) -> WorldFunc
     if sample.original is not None:
         return shuffled(sample.original, seed, **options)
     check_shufflable(sample)
-    lists = {
-        name: list(value) for name, value in options.items() if isinstance(value, list | tuple)
-    }
-    recipe = {"seed": str(seed), **options, **lists}
-    for attempt in attempts(world, sample, str(seed), Options(**options | lists)):
+    # As lists, because that is how they come back from a save code.
+    options = {k: list(v) if isinstance(v, list | tuple) else v for k, v in options.items()}
+    recipe = {"seed": str(seed), **options}
+    for attempt in attempts(world, sample, str(seed), Options(**options)):
         if is_winnable(attempt):
             return partial(with_recipe, attempt, world, recipe)
     raise WorldError("this world can't be shuffled, as it can't be won. check_world() says why.")
@@ -103,12 +102,14 @@ def shuffle_once(world_function: WorldFunction, seed: str, number: int, options:
     hide: Callable[..., None] = hide_at_random if retrying else hide_within_reach
     for name, clues in world.clues_on_the_way.items():
         world.rooms[name].latch.clues += clues
+    # A goal that its author locked stays locked, or a shuffle could be won without any key.
+    goal_first = any(room.name == world.goal for room in key_locked(world))
     kept = collect_keys(world, options.keep_locks and number > 0)
     if options.layout:
         shuffle_layout(world, dice)
     if options.start and not retrying:
         shuffle_start(world, dice)
-    keys = hand_over(world, add_locks(world, number, options, kept, dice), options)
+    keys = hand_over(world, add_locks(world, number, options, kept, dice, goal_first), options)
     hide(world, keys, options, dice)
     if options.start and retrying:
         shuffle_start(world, dice)

@@ -57,8 +57,12 @@ class Search:
         while self.queue:
             node = heapq.heappop(self.queue)[-1]
             self.go_to(node)
+            moves, reached = self.game.moves, node
             for line in self.game.options():
-                self.go_to(node)
+                if reached is node and not self.start.sealed:
+                    self.game.moves = moves  # the last line changed nothing else
+                else:
+                    self.go_to(node)
                 if consults_the_clock(self.game, partial(self.play, line)) and not self.timed:
                     raise ClockMatters
                 state = self.state()
@@ -66,6 +70,7 @@ class Search:
                     self.nodes[state].sources.append(node)
                 else:
                     yield self.add(state, node, line)
+                reached = self.nodes[state]
 
     def play(self, line: str) -> None:
         """Make one move, and ask all that a rule could hang on the move count."""

@@ -39,9 +39,14 @@ def solve(
             hurried = run(game, start, limit // 10, "win", greedy=True)
             if hurried[-1].won:
                 verdict = Verdict("solved", limit, limit, hurried[-1].route(), is_shortest=False)
-        if verdict.solved and not start.sealed and not wins(game, verdict.route):
-            verdict = Verdict("gave up", verdict.states, max(limit, verdict.states + 1))
-            verdict.notes.append("A route that won once lost the next time. Is there chance in it?")
+        if start.sealed and verdict.outcome == "impossible":
+            verdict = unsure(
+                verdict, f"It can't tell states apart by what is in {start.sealed[0]}."
+            )
+        if verdict.solved and not wins(game, start, verdict.route):
+            verdict = unsure(
+                verdict, "A route that won once lost the next time. Is it down to chance?"
+            )
         verdict.notes += notes_on_codes(game, knows_codes)
     return verdict
 
@@ -94,7 +99,10 @@ def borrowed(game: Playable, knows_codes: bool = False) -> Iterator[Bookmark]:
             start = Bookmark(game)
         yield start
     finally:
-        game.restart() if before.sealed else before.restore()
+        if before.sealed:
+            game.restart()
+        else:
+            before.restore()
 
 
 def run(
@@ -152,8 +160,15 @@ def find_dead_ends(nodes: list[Node], winners: list[Node]) -> list[DeadEnd]:
     return list(found.values())
 
 
-def wins(game: Playable, route: list[str]) -> bool:
-    """Replay a route, to be sure of it."""
+def unsure(verdict: Verdict, why: str) -> Verdict:
+    """Withdraw a verdict that can't be trusted."""
+    return Verdict("gave up", verdict.states, max(verdict.limit, verdict.states + 1), notes=[why])
+
+
+def wins(game: Playable, start: Bookmark, route: list[str]) -> bool:
+    """Replay a route from the start, to be sure of it."""
+    if start.sealed:
+        game.restart()
     for line in route:
         game.handle(line)
     return game.is_won()

@@ -1,4 +1,4 @@
-"""The mansion: thirteen rooms, made to be shuffled."""
+"""The mansion: fourteen rooms, made to be shuffled."""
 
 from adventure.builder import WorldBuilder
 from adventure.world import World
@@ -17,6 +17,7 @@ ROOMS = {
     "scullery": "A tap drips into a century of washing-up.",
     "nursery": "The rocking horse has just stopped rocking.",
     "observatory": "The telescope points at the neighbours.",
+    "strongroom": "Steel walls, and a doormat that says GO AWAY.",
     "vault": "Shelves of gold, and a card: I knew you would manage, dear.",
 }
 
@@ -34,7 +35,8 @@ PASSAGES = [
     ("gallery", "north", "ballroom"),
     ("ballroom", "west", "conservatory"),
     ("ballroom", "east", "observatory"),
-    ("ballroom", "north", "vault"),
+    ("ballroom", "north", "strongroom"),
+    ("strongroom", "north", "vault"),
 ]
 WAY_BACK = {"north": "south", "east": "west", "west": "east"}
 
@@ -57,9 +59,11 @@ def mansion() -> World:
     house.item("copper key", "It smells of soap.", at="scullery")
     house.item("silver key", "It is cold as a fish.", at="study")
     house.item("glass key", "You can hardly see it.", at="conservatory")
+    house.item("tiny key", "It might wind a toy. It might not.", at="nursery")
 
     house.lock("study", key="copper key")
     house.lock("ballroom", key="silver key")
     house.lock("observatory", key="glass key")
-    house.lock("vault", code="1391", learnt_from=["will", "study"])
+    house.lock("vault", key="tiny key")
+    house.lock("strongroom", code="1391", learnt_from=["will", "study"])
     return house.build()

@@ -11,7 +11,7 @@ def lighthouse() -> World:
     tower = WorldBuilder(
         start="kitchen",
         goal="lantern",
-        intro="A storm is rising, the keeper is ashore, and the lamp is out. Get up to the lantern.",
+        intro="A storm is rising, the keeper is ashore, and the lamp is out. Reach the lantern.",
     )
     tower.room(
         "kitchen",
