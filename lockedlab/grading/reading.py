@@ -67,7 +67,8 @@ def parse_notebook(content: bytes) -> Notebook:
     try:
         notebook: Notebook = json.loads(text, strict=False)
     except json.JSONDecodeError as error:
-        if error.pos >= len(text) - 8 or error.msg.startswith("Unterminated"):
+        stops_short = error.pos == len(text) or error.msg.startswith("Unterminated")
+        if stops_short or not text.endswith("}"):
             raise Unusable("the notebook is cut off: only part of the file arrived") from None
         if "\n<<<<<<< " in text:
             raise Unusable("the notebook holds an unresolved merge conflict") from None

@@ -17,6 +17,7 @@ class Repaired:
     origins: list[Slot | None]
     answers: dict[Slot, str]
     repairs: list[str]
+    lost: list[Slot]
 
 
 def repair(template: Template, notebook: Notebook) -> Repaired:
@@ -36,7 +37,11 @@ def repair(template: Template, notebook: Notebook) -> Repaired:
         slot: "\n\n".join(piece.text for piece in own if holds_work(piece, slot))
         for slot, own in work.items()
     }
-    return Repaired(rebuilt, origins, answers, repairs)
+    lost = [slot for slot, own in work.items() if not own and slot not in layout.found]
+    repairs += [
+        f"The answer cell of {s.grade_id} was missing, and no answer was found." for s in lost
+    ]
+    return Repaired(rebuilt, origins, answers, repairs, lost)
 
 
 def _whole_notebook_repairs(

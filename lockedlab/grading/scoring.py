@@ -34,6 +34,10 @@ def score(template: Template, repaired: Repaired, run: Run) -> Marked:
         answer = repaired.answers.get(slot, "")
         if slot.is_task or (slot.is_answer and cells.grading(slot.cell).get("grade")):
             mark = None if answer or slot.is_task else 0.0
+            if slot in repaired.lost:
+                flags.append(
+                    f"the answer cell of {slot.grade_id} is gone; look for it in the notebook"
+                )
             results.insert(0, CellResult(slot.grade_id, mark, cells.points(slot.cell), manual=True))
         error = stopped.get(slot) or _error(executed[slot]) if answer else ""
         kind = "task" if slot.is_task else slot.kind

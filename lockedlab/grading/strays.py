@@ -30,11 +30,6 @@ def gather(template: Template, layout: Layout, work: Work) -> list[str]:
                 [Piece("code", slot.text), *found] if leans and _lacks(slot, found) else found
             )
             notes.append(f"The answer to {slot.grade_id} was found in another cell.")
-    for slot in blank:
-        if not work[slot] and slot not in layout.found:
-            notes.append(
-                f"The answer cell of {slot.grade_id} was missing, and no answer was found."
-            )
     if layout.extras:
         notes += _fetch_helpers(template, layout, work)
         notes += _left_below(template, layout, work)

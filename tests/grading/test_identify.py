@@ -68,6 +68,7 @@ UNUSABLE = {
     "other json": ({NOTEBOOK: b'{"a": 1}'}, "a JSON file"),
     "no cells": ({NOTEBOOK: b'{"cells": []}'}, "has no cells"),
     "junk for cells": ({NOTEBOOK: b'{"cells": [1, null]}'}, "not the assignment"),
+    "edited by hand": ({NOTEBOOK: GOOD[:-1] + b",}"}, "damaged at line"),
     "merge conflict": ({NOTEBOOK: GOOD.replace(b"\n", b"\n<<<<<<< HEAD\n", 1)}, "merge conflict"),
     "deep": ({NOTEBOOK: b'{"cells":' + b"[" * 200_000 + b"]" * 200_000 + b"}"}, "damaged"),
     "huge": ({NOTEBOOK: GOOD + b" " * reading.MAX_FILE_BYTES}, "over the limit of 25 MB"),

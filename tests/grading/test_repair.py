@@ -236,7 +236,7 @@ def edit_at_random(notebook, chance):
 
 
 @pytest.mark.parametrize(
-    "seeds", [range(120), pytest.param(range(120, 4000), marks=pytest.mark.slow)]
+    "seeds", [range(200), pytest.param(range(200, 4000), marks=pytest.mark.slow)]
 )
 def test_random_edits_never_stop_a_class_or_lower_an_intact_answers_mark(seeds):
     spoilt = {}
@@ -259,3 +259,7 @@ def test_random_edits_never_stop_a_class_or_lower_an_intact_answers_mark(seeds):
         if exercise not in spoilt[result.key] and plain.marks(result)[exercise] != full
     ]
     assert (len(results), lowered) == (len(seeds), [])
+    # Prose has no names to be found by, so at worst a person is asked to look for it.
+    for result in results:
+        if "why" not in spoilt[result.key] and result.exercises[3].cells[0].score == 0:
+            assert "the answer cell of why is gone" in " ".join(result.flags), result.key
