@@ -1,0 +1,60 @@
+"""Packs the zip that a student unpacks and starts with `python start.py`."""
+
+import io
+import re
+import zipfile
+from collections.abc import Mapping
+from importlib.resources import files
+from pathlib import Path
+
+from lockedlab import materials
+from lockedlab.authoring.handout import Files
+
+PACKAGES = ("adventure", "lockedlab")
+PROJECT_FILES = ("start.py", "pyproject.toml", "requirements.lock", "LICENSE")
+TOP = "locked-lab"
+# The originals are a level down, so that nobody works in them or hands one in by mistake.
+PROGRAM = "program"
+README = b"""\
+With Python 3.11 or later, open a terminal in this folder and run: python start.py
+Your work is kept in my-course, and the notebooks to hand in are in my-course/exercises.
+When more lessons come, unpack the new zip beside this folder and run python start.py in it.
+"""
+
+
+def package_files() -> Files:
+    """The source of the project's packages, wherever they are installed."""
+    return {
+        f"{package}/{path.relative_to(root).as_posix()}": path.read_bytes()
+        for package in PACKAGES
+        for root in [Path(str(files(package)))]
+        for path in sorted(root.rglob("*"))
+        if path.is_file()
+        and not any(part.startswith((".", "__pycache__")) for part in path.relative_to(root).parts)
+    }
+
+
+def bundle(course: Files) -> bytes:
+    """The zip around a student's `course/` and `exercises/`."""
+    project = {name: (materials.root() / name).read_bytes() for name in PROJECT_FILES}
+    # The project can't be installed while it lists a folder that it doesn't have.
+    project["pyproject.toml"] = re.sub(rb"(?m)^solutions = .*\n", b"", project["pyproject.toml"])
+    program = project | {"README.md": README} | package_files() | course
+    return zipped(
+        {
+            f"{TOP}/README.txt": README,
+            f"{TOP}/start.py": program["lockedlab/authoring/bundle_start.py"],
+            **{f"{TOP}/{PROGRAM}/{name}": content for name, content in program.items()},
+        }
+    )
+
+
+def zipped(contents: Mapping[str, bytes]) -> bytes:
+    """A zip with no times in it, so that the same files give the same bytes."""
+    packed = io.BytesIO()
+    with zipfile.ZipFile(packed, "w") as archive:
+        for name, content in contents.items():
+            member = zipfile.ZipInfo(name)
+            member.external_attr = 0o100644 << 16
+            archive.writestr(member, content, zipfile.ZIP_DEFLATED)
+    return packed.getvalue()
