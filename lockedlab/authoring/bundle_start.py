@@ -5,7 +5,7 @@
 
 Old Pythons must get as far as the message about their age: hence no f-strings and no pathlib.
 """
-# ruff: noqa: PTH, UP032
+# ruff: noqa: PTH100, PTH104, PTH110, PTH118, PTH119, PTH120, PTH207, UP032
 
 import glob
 import os
