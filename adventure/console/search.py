@@ -12,7 +12,7 @@ from adventure.words import count
 from adventure.world import WorldFunction
 
 
-class SearchView(Still, VBox):
+class SearchView(Still, VBox):  # type: ignore[misc]
     """A slider for the number of moves, above a map of the rooms that so many can reach."""
 
     def __init__(self, game: Playable, limit: int | None) -> None:

@@ -44,6 +44,11 @@ DEFAULT_SETTINGS = {
         "codeCellConfig": {"lineNumbers": True},  # errors and the tutor name lines by number
     },
 }
+# A click on a folded cell would unfold it, and show a question's answer. Only its dots do that.
+STYLE = """\
+.jp-InputPlaceholder { pointer-events: none; }
+.jp-InputPlaceholder .jp-MoreHorizIcon { pointer-events: auto; }
+"""
 
 
 def serve_to_student(folder: Path, open_browser: bool) -> None:
@@ -55,7 +60,7 @@ def serve_to_student(folder: Path, open_browser: bool) -> None:
     token = secrets.token_hex(24)
     page = f"lab/tree/{START_PAGE.as_posix()}"
     # These outrank a configuration for the whole computer, and stay out of the process list.
-    server = LabApp.initialize_server(
+    server = LabApp.initialize_server(  # type: ignore[no-untyped-call]
         [
             "--ServerApp.ip=127.0.0.1",
             f"--IdentityProvider.token={token}",
@@ -63,6 +68,7 @@ def serve_to_student(folder: Path, open_browser: bool) -> None:
             f"--ServerApp.open_browser={open_browser}",
             f"--LabApp.open_browser={open_browser}",
             f"--LabApp.default_url=/{page}",
+            "--LabApp.custom_css=True",
             "--LabApp.extension_manager=readonly",
             "--ServerApp.log_level=ERROR",
             "--LabApp.log_level=ERROR",
@@ -99,9 +105,10 @@ def prepare(home: Path) -> dict[str, str]:
             "language": "python",
         },
     }
-    for name, content in files.items():
+    texts = {name: json.dumps(content, indent=1) for name, content in files.items()}
+    for name, text in (texts | {"config/custom/custom.css": STYLE}).items():
         with replacing(home / name) as draft:
-            draft.write_text(json.dumps(content, indent=1), encoding="utf-8")
+            draft.write_text(text, encoding="utf-8")
     return {
         "JUPYTER_CONFIG_DIR": str(home / "config"),
         "JUPYTER_CONFIG_PATH": str(home / "config"),  # or the environment's own would outrank it

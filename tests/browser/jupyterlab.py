@@ -86,7 +86,7 @@ class OpenNotebook:
 
     def run(self, cell):
         """Click beside a cell and press Shift+Enter. That leaves a folded cell folded."""
-        cell.locator(".jp-InputPrompt").click()
+        cell.locator(".jp-Cell-inputWrapper").click(position={"x": 40, "y": 12})
         self.page.keyboard.press("Shift+Enter")
 
     def rewrite(self, cell, code):

@@ -66,9 +66,12 @@ def test_a_saved_console_comes_back_in_its_still_form_even_untrusted(lab, page):
         expect(output).to_contain_text("[lab]")
         expect(output).to_contain_text("Run this cell to play")
         expect(output.locator("> div")).to_have_css("border-top-style", "solid")
+        output.get_by_text("Run this cell to play").click()
+        page.keyboard.press("Shift+Enter")
+        expect(notebook.cells.first.get_by_role("log")).to_contain_text("[lab]")
 
 
-def test_shift_enter_runs_a_folded_cell_and_leaves_it_folded(lab, page):
+def test_a_folded_cell_runs_with_shift_enter_and_unfolds_only_by_its_dots(lab, page):
     name = lab.write("folded.ipynb", "answer = 6", "# Check it\nprint(answer * 7)", "print('on')")
     folded = read_notebook(lab.folder / name)
     folded["cells"][1]["metadata"] = {"jupyter": {"source_hidden": True}, "editable": False}
@@ -78,4 +81,9 @@ def test_shift_enter_runs_a_folded_cell_and_leaves_it_folded(lab, page):
         page.keyboard.press("Shift+Enter")
         page.keyboard.press("Shift+Enter")
         expect(notebook.panel.locator(".jp-OutputArea-output")).to_have_text(["42", "on"])
-        expect(notebook.cells.nth(1).locator(".jp-InputPlaceholder")).to_have_text("# Check it")
+        fold = notebook.cells.nth(1).locator(".jp-InputPlaceholder")
+        fold.click(force=True)  # as a mouse would, though the click passes through to the cell
+        expect(notebook.cells.nth(1)).to_contain_class("jp-mod-active")
+        expect(fold).to_have_text("# Check it")
+        fold.locator(".jp-MoreHorizIcon").click()
+        expect(notebook.cells.nth(1)).to_contain_text("print(answer * 7)")
