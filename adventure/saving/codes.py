@@ -25,12 +25,12 @@ def write_code(game: "Game", origin: Origin) -> str:
     check_savable(origin, changes)
     if game.world.recipe is None and parts_are_enough(origin, parts, changes):
         return join_parts(parts, game.checksum)
-    return pack({"world": fingerprint(game), "shuffle": game.world.recipe, "changes": changes})
+    return pack({"world": fingerprint(origin), "shuffle": game.world.recipe, "changes": changes})
 
 
 def parts_are_enough(origin: Origin, parts: list[str], changes: list[Change]) -> bool:
     """Try the four parts on the game itself, and see whether they make the same changes."""
-    now = origin.now()
+    undo = origin.undoer()
     try:
         origin.mark().restore()
         apply_parts(origin.game, split_code(";".join(parts), None))
@@ -38,7 +38,7 @@ def parts_are_enough(origin: Origin, parts: list[str], changes: list[Change]) ->
     except InvalidSaveCodeError:
         return False
     finally:
-        now.restore()
+        undo()
 
 
 def check_savable(origin: Origin, changes: list[Change]) -> None:
@@ -79,7 +79,7 @@ def load_packed(game: "Game", origin: WorldOrigin, facts: dict[str, Any]) -> Non
 
             world = game.world.original or origin.world_function
             origin.begin_in(shuffled(world, **facts["shuffle"]) if facts["shuffle"] else world)
-        load_changes(origin, facts, fingerprint(game))
+        load_changes(origin, facts, fingerprint(origin))
         game.world.check()
         write_parts(game)
         game.heard()
@@ -105,6 +105,6 @@ def refusing_misfits() -> Iterator[None]:
         raise InvalidSaveCodeError("it was saved in another world or under other rules.") from None
 
 
-def fingerprint(game: "Game") -> str:
-    """Tell worlds apart by the names of their rooms."""
-    return crc32(";".join(sorted(game.rooms)))
+def fingerprint(origin: Origin) -> str:
+    """Tell worlds apart by the rooms that they start with."""
+    return crc32(";".join(sorted(origin.mark().saved["game.rooms"])))

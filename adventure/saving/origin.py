@@ -1,6 +1,6 @@
 """A game's origin is how it stood before its first move. Restarts, saves and states build on it."""
 
-from collections.abc import Hashable, Iterator
+from collections.abc import Callable, Hashable, Iterator
 from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any
 
@@ -61,16 +61,26 @@ class Origin:
         """Take the game back."""
         self.mark().restore()
 
+    def undoer(self) -> Callable[[], None]:
+        """Give a function that brings back this very moment."""
+        start = self.mark()
+        origin, moment, now = dict(vars(self)), start.moment(), self.now()
+
+        def undo() -> None:
+            vars(self).update(origin)
+            start.go_to(moment)  # for parts that the game has let go of since its origin
+            now.restore()
+
+        return undo
+
     @contextmanager
     def all_or_nothing(self) -> Iterator[None]:
         """Undo whatever the block did to the game, if it raises."""
-        self.mark()
-        origin, now = dict(vars(self)), self.now()
+        undo = self.undoer()
         try:
             yield
         except BaseException:
-            vars(self).update(origin)
-            now.restore()
+            undo()
             raise
 
     def changes(self) -> list[Change]:
