@@ -4,7 +4,6 @@ Nothing is extracted, so no name in an archive ever decides where something is w
 """
 
 import io
-import os
 import unicodedata
 import zipfile
 import zlib
@@ -27,7 +26,10 @@ MAX_DEPTH = 3
 MAX_GROWTH = 200
 SPARE_BYTES = 1024 * MB
 
-CLUTTER = {"__MACOSX", "__pycache__", "Thumbs.db", "desktop.ini", "site-packages"}
+CLUTTER = {"__MACOSX", "__pycache__", "Thumbs.db", "desktop.ini", "node_modules", "venv"}
+# Kept, as a checkpoint is sometimes the only copy that a student sends.
+CHECKPOINTS = ".ipynb_checkpoints"
+WHAT_TO_GIVE = "Give the platform's download, or a folder of STUDENT.ipynb or STUDENT/any.ipynb."
 UTF8_NAMES, ENCRYPTED = 0x800, 0x1
 DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, OSError, ValueError, NotImplementedError)
 
@@ -38,7 +40,7 @@ class Unreadable(UserError):
 
 @dataclass(frozen=True, slots=True)
 class Entry:
-    """A file that has not been read yet. Its path has forward slashes and no `..`."""
+    """A file that has not been read yet, or an empty folder, whose path ends in a slash."""
 
     path: str
     size: int
@@ -64,7 +66,7 @@ def tidy(name: str) -> str:
     name = name.encode("utf-8", "replace").decode()
     parts = unicodedata.normalize("NFC", name).replace("\\", "/").split("/")
     parts = [part for part in parts if part not in ("", ".", "..")]
-    if any(part in CLUTTER or part.startswith(".") for part in parts):
+    if any(part in CLUTTER or (part[0] == "." and part != CHECKPOINTS) for part in parts):
         return ""
     return "".join(c for c in "/".join(parts) if unicodedata.category(c) != "Cc")
 
@@ -130,14 +132,27 @@ def unzipped(entries: list[Entry]) -> list[Entry]:
     return found
 
 
-def folder_entries(folder: Path) -> Iterator[Entry]:
-    """Links are left out: one from a student could point at a classmate's work."""
-    for parent, folders, names in os.walk(folder):
-        folders[:] = sorted(name for name in folders if tidy(name))
-        for file in (Path(parent, name) for name in sorted(names)):
-            path = tidy(file.relative_to(folder).as_posix())
-            if path and file.is_file() and not file.is_symlink():
-                yield Entry(path, file.stat().st_size, file.read_bytes)
+def refuse(cause: str) -> bytes:
+    raise ValueError(cause)
+
+
+def folder_entries(folder: Path, prefix: str = "") -> Iterator[Entry]:
+    """The files under a folder, without a class folder that lies inside it."""
+    for child in sorted(folder.iterdir()):
+        if not (name := tidy(child.name)):
+            continue
+        path = prefix + name
+        try:
+            if child.is_symlink():
+                # A student's link could lead to the solutions, or to a classmate's work.
+                yield Entry(path, 0, partial(refuse, "it is a link; put the file in its place"))
+            elif child.is_file():
+                yield Entry(path, child.stat().st_size, child.read_bytes)
+            elif child.is_dir() and not (child / "gradebook.db").exists():
+                empty = [] if prefix else [Entry(f"{path}/", 0, bytes)]
+                yield from list(folder_entries(child, f"{path}/")) or empty
+        except OSError as error:
+            yield Entry(path, 0, partial(refuse, str(error.strerror)))
 
 
 @contextmanager
@@ -147,14 +162,11 @@ def open_entries(source: Path) -> Iterator[list[Entry]]:
         yield list(folder_entries(source))
         return
     if not source.is_file():
-        raise UserError(f"there is no folder or zip at {source}. Check the path.")
+        raise UserError(f"{source} does not exist. {WHAT_TO_GIVE}")
     try:
         archive = zipfile.ZipFile(source)
     except DAMAGE as error:
-        raise UserError(
-            f"{source} is not a zip, or was cut off. Give the platform's download, "
-            "or a folder that holds STUDENT.ipynb or STUDENT/any.ipynb."
-        ) from error
+        raise UserError(f"{source} is not a zip, or was cut off. {WHAT_TO_GIVE}") from error
     with archive:
         entries = members(archive)
         size = sum(entry.size for entry in entries if entry.size <= MAX_FILE_BYTES)

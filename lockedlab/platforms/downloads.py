@@ -1,5 +1,6 @@
 """Recognises a download, and sorts its files into each person's attempts."""
 
+import re
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field, replace
@@ -8,11 +9,20 @@ from pathlib import Path
 
 from lockedlab.errors import UserError
 from lockedlab.platforms import blackboard, brightspace, canvas, moodle, plain
-from lockedlab.platforms.archives import Entry, Unreadable, inside, open_entries
+from lockedlab.platforms.archives import (
+    CHECKPOINTS,
+    WHAT_TO_GIVE,
+    Entry,
+    Unreadable,
+    inside,
+    open_entries,
+)
 from lockedlab.platforms.model import Label
 
 Reader = Callable[[list[Entry]], list[Label | None]]
-SHEETS = (".csv", ".tsv", ".xls", ".xlsx")
+EXTRA = re.compile(
+    rf"index\.html|[^/]*\.(csv|tsv|xlsx?)|{re.escape(CHECKPOINTS)}/.*", re.IGNORECASE
+)
 
 
 def by_name(label: Callable[[str], Label | None]) -> Reader:
@@ -68,7 +78,7 @@ def gather(platform: str, entries: list[Entry], labels: list[Label | None]) -> D
         title = label.title
         attempts = people.setdefault(repr(label.person.keys).casefold(), {})
         attempt = attempts.setdefault(label.attempt, Attempt(label))
-        if label.address and not attempt.label.address:
+        if label.address and not attempt.label.file.endswith(".ipynb"):
             attempt.label = label
         if label.file:
             attempt.files.append(replace(entry, path=label.file))
@@ -77,13 +87,11 @@ def gather(platform: str, entries: list[Entry], labels: list[Label | None]) -> D
 
 
 def without_extras(entries: list[Entry]) -> list[Entry]:
-    """Leave out Brightspace's index, and a sheet that the instructor keeps with the uploads."""
+    """Leave out Brightspace's index, and the instructor's own sheets and checkpoints."""
     return [
         entry
         for entry in entries
-        if "/" in entry.path
-        or not (entry.path == "index.html" or entry.path.lower().endswith(SHEETS))
-        or any(read([entry])[0] for read in READERS.values())
+        if not EXTRA.fullmatch(entry.path) or any(read([entry])[0] for read in READERS.values())
     ]
 
 
@@ -120,10 +128,7 @@ def open_download(source: Path) -> Iterator[Download]:
     with open_entries(source) as entries:
         download = recognise(entries, zipped=source.is_file())
         if not download.uploads:
-            raise UserError(
-                f"{source} holds no uploads. Give the platform's download, "
-                "or a folder that holds STUDENT.ipynb or STUDENT/any.ipynb."
-            )
+            raise UserError(f"{source} is empty. {WHAT_TO_GIVE}")
         if download.platform == brightspace.NAME:
             download.title = brightspace.title(source.name)
         yield download

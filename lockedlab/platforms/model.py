@@ -19,6 +19,9 @@ class Person:
     name: str = ""
     family: str = ""
 
+    def __hash__(self) -> int:
+        return hash((frozenset(self.keys.items()), self.name))
+
 
 @dataclass(frozen=True)
 class Label:

@@ -32,9 +32,9 @@ def squash(text: str) -> str:
 
 
 def label(path: str) -> Label | None:
-    folder, _, rest = path.partition("/")
-    student = folder if rest else PurePosixPath(path).stem
-    return Label(Person({"folder": student}), rest or path)
+    folder, slash, rest = path.partition("/")
+    student = folder if slash else re.sub(r"(?i)\.ipynb$", "", PurePosixPath(path).stem)
+    return Label(Person({"folder": student}), rest if slash else path)
 
 
 def person_columns(header: list[str]) -> dict[str, int]:

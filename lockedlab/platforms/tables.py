@@ -1,10 +1,7 @@
 """Delimited text that can be edited a cell at a time and saved with every other byte as it was."""
 
 import codecs
-import csv
-import io
 import re
-from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -116,16 +113,3 @@ class Table:
         lines = zip(self.raw, self.endings, strict=True)
         text = "".join(self.separator.join(row) + ending for row, ending in lines)
         return self.bom + text.encode(self.encoding)
-
-
-def new_csv(rows: Iterable[Sequence[str | float | None]]) -> bytes:
-    """A sheet of our own. The BOM makes Excel read it as UTF-8, and no text is a formula."""
-
-    def cell(value: str | float | None) -> str:
-        if not isinstance(value, str):
-            return "" if value is None else mark_text(value)
-        return f"'{value}" if value.lstrip().startswith(tuple("=+-@＝＋－＠")) else value
-
-    out = io.StringIO()
-    csv.writer(out).writerows([cell(value) for value in row] for row in rows)
-    return out.getvalue().encode("utf-8-sig")

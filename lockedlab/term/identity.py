@@ -9,9 +9,10 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import combinations, count
 
+from lockedlab.grading.uploads import safe_name
 from lockedlab.platforms import moodle
 from lockedlab.platforms.model import Person
-from lockedlab.term.names import forms, safe_id, slug, spelling
+from lockedlab.term.names import forms, slug, spelling
 
 # A folder's name or a roster's `id` may be any of these.
 OPEN_KINDS = ("folder", "id")
@@ -58,6 +59,10 @@ class Student:
     def name(self) -> str:
         return self.named.name
 
+    def split_name(self) -> tuple[str, str]:
+        """The given and the family name. A name that no sheet has split stays whole."""
+        return self.name.removesuffix(self.named.family).strip(), self.named.family
+
     def keys(self) -> dict[str, set[str]]:
         found = defaultdict(set)
         for seen in self.sightings:
@@ -83,7 +88,7 @@ class Student:
     def natural_id(self) -> str:
         known = [self.key(kind) for kind in ("id", "login", "number", "folder", "canvas")]
         known += [self.key("email").partition("@")[0], slug(self.name), self.number()]
-        return safe_id(next(filter(None, known), ""))
+        return safe_name(next(filter(None, known), "student"))
 
     def number(self) -> str:
         return next((value for s in self.sightings for value in s.person.keys.values()), "")
@@ -195,8 +200,8 @@ def give_ids(students: list[Student], same: Mapping[str, str]) -> None:
         taken.add(student.id.casefold())
     for student in (student for student in students if not student.id):
         name = natural[student]
-        if name == safe_id(slug(student.name)) and (student.maybe or shared[name.casefold()] > 1):
-            name = safe_id(f"{name[:40]}-{student.number()}")
+        if name == safe_name(slug(student.name)) and (student.maybe or shared[name.casefold()] > 1):
+            name = safe_name(f"{name[:40]}-{student.number()}")
         choices = (f"{name}-{n}" if n > 1 else name for n in count(1))
         student.id = next(choice for choice in choices if choice.casefold() not in taken)
         taken.add(student.id.casefold())

@@ -1,13 +1,10 @@
-"""Compares people's names, and makes ids that are safe as folder names."""
+"""Compares people's names."""
 
 import re
 import unicodedata
 from functools import cache
 
 from lockedlab.platforms.plain import squash
-
-RESERVED_ON_WINDOWS = re.compile(r"(con|prn|aux|nul|com\d|lpt\d)(\..*)?", re.IGNORECASE)
-MAX_ID = 60
 
 
 def words(name: str) -> list[str]:
@@ -28,10 +25,3 @@ def spelling(name: str) -> str:
 
 def slug(name: str) -> str:
     return unicodedata.normalize("NFC", "-".join(words(name)))
-
-
-def safe_id(text: str) -> str:
-    """nbgrader puts an id into paths, globs and the exchange's names, which split at `+`."""
-    kept = (c if c in " ._@-" or unicodedata.category(c)[0] in "LMN" else "-" for c in text)
-    name = "".join(kept)[:MAX_ID].strip(" .-@") or "student"
-    return f"student-{name}" if RESERVED_ON_WINDOWS.fullmatch(name) else name

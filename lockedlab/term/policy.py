@@ -26,7 +26,6 @@ class Rules:
     column: str = ""
     extensions: dict[str, datetime] = field(default_factory=dict)
     submitted: dict[str, datetime] = field(default_factory=dict)
-    notebook: dict[str, str] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)

@@ -119,7 +119,6 @@ def read_rules(value: Any, place: str, zone: ZoneInfo | None) -> Rules:
         column=word(block.get("column", ""), f"{place}.column"),
         extensions={name: extension(v, at, due, zone) for name, v, at in each("extensions")},
         submitted={name: moment(v, at, zone) for name, v, at in each("submitted")},
-        notebook={name: word(v, at) for name, v, at in each("notebook")},
     )
 
 

@@ -25,8 +25,8 @@ def test_no_name_in_a_zip_leads_out_of_it(tmp_path):
     assert found == ["a.ipynb", "tmp/b.ipynb", "c.ipynb", "d/e.ipynb"]
 
 
-def test_checkpoints_and_system_files_are_left_out(tmp_path):
-    names = ["a/.ipynb_checkpoints/x.ipynb", "__MACOSX/a/._x.ipynb", "a/.DS_Store", "a/x.ipynb"]
+def test_system_files_are_left_out(tmp_path):
+    names = ["a/.venv/x.ipynb", "__MACOSX/a/._x.ipynb", "a/.DS_Store", "a/x.ipynb"]
     assert paths(save(tmp_path / "in.zip", dict.fromkeys(names, "x"))) == ["a/x.ipynb"]
 
 
@@ -38,7 +38,8 @@ def test_unflagged_and_decomposed_names_keep_their_accents(tmp_path):
 @pytest.mark.skipif(sys.platform == "win32", reason="links need privileges on Windows")
 def test_a_link_to_a_classmates_work_is_not_followed(tmp_path):
     (tmp_path / "copy.ipynb").symlink_to(save(tmp_path / "own.ipynb", "x"))
-    assert paths(tmp_path) == ["own.ipynb"]
+    with open_entries(tmp_path) as (copy, _), pytest.raises(Unreadable, match="is a link"):
+        copy.read()
 
 
 def test_a_zip_inside_a_zip_is_opened():

@@ -156,6 +156,15 @@ def test_a_roster_kept_beside_the_uploads_is_not_a_student(read):
     assert len(read(["a.ipynb", "b.ipynb", "roster.csv"]).uploads) == 2
 
 
+def test_a_folder_is_read_in_both_layouts_without_its_clutter(tmp_path):
+    names = ["ann.ipynb", "b.o.b.ipynb.txt", "cy/week/x.ipynb", "cy/.venv/y", "di/.DS_Store"]
+    for name in [*names, ".ipynb_checkpoints/ann-checkpoint.ipynb", "fall/gradebook.db"]:
+        save(tmp_path / name, "x")
+    with open_download(tmp_path) as download:
+        found = {keys["folder"]: files for keys, _, files in latest(download)}
+    assert found == {"ann": names[:1], "b.o.b": names[1:2], "cy": ["week/x.ipynb"], "di": []}
+
+
 def test_an_empty_download_is_refused(read):
-    with pytest.raises(UserError, match="holds no uploads"):
+    with pytest.raises(UserError, match="is empty.*STUDENT.ipynb"):
         read([".DS_Store"])

@@ -6,7 +6,6 @@ import pytest
 
 from lockedlab.errors import UserError
 from lockedlab.platforms.sheets import read_sheet
-from lockedlab.platforms.tables import new_csv
 from tests.platforms import samples
 from tests.platforms.samples import save
 
@@ -101,8 +100,3 @@ def test_a_sheet_that_cannot_be_read_gets_its_cause_named(tmp_path, content, cau
 def test_an_address_that_two_students_share_identifies_neither(tmp_path):
     sheet = read_sheet(save(tmp_path / "r.csv", "id,email\n1,home@example.edu\n2,home@example.edu"))
     assert [row.person.keys for row in sheet.rows] == [{"id": "1"}, {"id": "2"}]
-
-
-def test_a_name_that_starts_like_a_formula_stays_text():
-    made = new_csv([["=1+1", "+a", "-b", "@c", "\t=d", "Ada", 8.5, None]]).decode("utf-8-sig")
-    assert made == "'=1+1,'+a,'-b,'@c,'\t=d,Ada,8.5,\r\n"

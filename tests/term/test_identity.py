@@ -2,7 +2,6 @@ import pytest
 
 from lockedlab.platforms.model import Person
 from lockedlab.term.identity import Sighting, identify
-from lockedlab.term.names import safe_id
 
 
 def row(name, platform="plain", **keys):
@@ -102,11 +101,3 @@ def test_worksheets_part_namesakes_who_had_looked_like_one_person():
         for who, week, number in [("one", "1", "5"), ("two", "2", "8")]
     ]
     assert owners(*uploads, *rows) == [("sam-lee",), ("two",)]
-
-
-@pytest.mark.parametrize(
-    ("text", "safe"),
-    [("../a*b+c", "a-b-c"), ("o'hara", "o-hara"), ("NUL", "student-NUL"), ("..", "student")],
-)
-def test_an_id_is_safe_as_a_folder_name(text, safe):
-    assert safe_id(text) == safe

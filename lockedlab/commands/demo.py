@@ -1,0 +1,65 @@
+"""`lockedlab demo`: grades a synthetic class and opens its report."""
+
+import argparse
+import shlex
+import webbrowser
+from pathlib import Path
+
+from lockedlab import materials
+from lockedlab.errors import UserError
+from lockedlab.grading import Settings
+from lockedlab.grading.classfolder import ClassFolder
+from lockedlab.platforms.downloads import open_download
+from lockedlab.platforms.sheets import read_sheet
+from lockedlab.preload import COURSE_MODULES
+from lockedlab.term import policy_file, synthetic
+from lockedlab.term.grade import grade
+
+LAST_WEEK, WEEKS = "07-commands", 3
+DOWNLOADS = "synthetic-downloads"
+# Shorter than usual, so that nobody waits long for the endless loop.
+SETTINGS = Settings(cpu_seconds=2, preload=COURSE_MODULES)
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add(
+        "--class",
+        dest="folder",
+        metavar="DIR",
+        type=Path,
+        default=Path("demo-class"),
+        help="the class folder to make (default: %(default)s)",
+    )
+    add("--no-browser", action="store_true", help="only print where the report is")
+
+
+def run(options: argparse.Namespace) -> int:
+    folder, solutions = ClassFolder(options.folder), materials.solutions()
+    downloads, policy = folder.root / DOWNLOADS, folder.root / policy_file.FILE
+    if folder.root.is_dir() and any(folder.root.iterdir()) and not downloads.is_dir():
+        raise UserError(f"{folder.root} is in use. Give the demo a new folder with --class.")
+    course = materials.assignment_ids(solutions)
+    assignments = [name for name in course if name <= LAST_WEEK][-WEEKS:]
+    try:
+        sheet, zips, rules = synthetic.write_class(downloads, assignments)
+    except OSError as error:
+        raise UserError(
+            f"can't make {downloads}: {error.strerror}. Choose another --class."
+        ) from None
+    if not policy.exists():
+        policy.write_text(rules, encoding="utf-8")
+    print(f"A synthetic class of {synthetic.SIZE} has handed in its work, in {downloads}.")
+    for assignment, path in zip(assignments, zips, strict=True):
+        folder.adopt(assignment, solutions / assignment)
+        with open_download(path) as download:
+            graded = grade(folder, assignment, download, [read_sheet(sheet)], SETTINGS, picks={})
+        print(graded.summary if path == zips[-1] else graded.summary.partition("\n")[0], flush=True)
+    print(f"Report: {graded.report}")
+    print(
+        "Next, try:",
+        shlex.join(["lockedlab", "export", sheet.as_posix(), "--class", folder.root.as_posix()]),
+    )
+    if not options.no_browser:
+        webbrowser.open(graded.report.resolve().as_uri())
+    return int(graded.failed)

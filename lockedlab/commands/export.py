@@ -1,0 +1,42 @@
+"""`lockedlab export`: fills in grade sheets, and writes a plain CSV and feedback zips."""
+
+import argparse
+from pathlib import Path
+
+from lockedlab.errors import UserError
+from lockedlab.grading.classfolder import ClassFolder
+from lockedlab.platforms.sheets import read_sheet
+from lockedlab.term.export import export
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add(
+        "sheets",
+        metavar="SHEET",
+        type=Path,
+        nargs="*",
+        help="a grade sheet from Canvas, Moodle, Blackboard or Brightspace, to fill in a copy of",
+    )
+    add("--class", dest="folder", metavar="DIR", type=Path, required=True, help="the class folder")
+    add("--assignment", metavar="ID", help="only this one (default: all that are graded)")
+    add(
+        "--unmarked-as-zero",
+        action="store_true",
+        help="export marks that still wait for manual marking, with that work as 0",
+    )
+
+
+def run(options: argparse.Namespace) -> int:
+    folder = ClassFolder(options.folder)
+    if not folder.gradebook.is_file():
+        raise UserError(
+            f"{folder.root} has no marks. Check the folder's name, or run `lockedlab grade` first."
+        )
+    try:
+        sheets = {path: read_sheet(path) for path in options.sheets}
+        for text in export(folder, sheets, options.assignment, options.unmarked_as_zero):
+            print(text, flush=True)
+    except OSError as error:
+        raise UserError(f"{error}. If that file is open, close it, and run this again.") from None
+    return 0

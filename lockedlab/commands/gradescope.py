@@ -1,0 +1,45 @@
+"""`lockedlab gradescope`: builds an assignment's autograder zip."""
+
+import argparse
+import tempfile
+from pathlib import Path
+
+from lockedlab import cells
+from lockedlab.errors import UserError
+from lockedlab.grading.assignment import prepare
+from lockedlab.grading.classfolder import ClassFolder
+from lockedlab.grading.feedback import number
+from lockedlab.term.autograder.building import write_zip
+from lockedlab.term.sources import find_source
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("assignment", metavar="ID", help="the assignment, such as 07-commands")
+    add(
+        "--class",
+        dest="folder",
+        metavar="DIR",
+        type=Path,
+        help="use this class's copy of the assignment, and write into its export/",
+    )
+    add("--output", metavar="ZIP", type=Path, help="where to write (default: ID-gradescope.zip)")
+
+
+def run(options: argparse.Namespace) -> int:
+    name = options.assignment
+    place = options.folder / "export" if options.folder else Path()
+    path = options.output or place / f"{name}-gradescope.zip"
+    with tempfile.TemporaryDirectory() as scratch:
+        # A copy is prepared, so that the class's record of what it has graded stays as it is.
+        copy = ClassFolder(Path(scratch))
+        copy.adopt(name, find_source(ClassFolder(options.folder or Path()), name))
+        assignment = prepare(copy, name)
+    try:
+        write_zip(assignment, path)
+    except OSError as error:
+        raise UserError(f"can't write {path}: {error.strerror}. Choose another --output.") from None
+    points = sum(cells.points(slot.cell) for slot in assignment.template.slots if slot.is_test)
+    print(f"Upload to Gradescope, with {number(points)} autograder points: {path}")
+    print("It holds the hidden tests, so keep it from students.")
+    return 0

@@ -1,0 +1,1 @@
+"""The Gradescope autograder: `building` makes its zip, and `running` is what the zip runs."""

@@ -1,0 +1,53 @@
+"""Packs an assignment, this project's packages and the two scripts into a Gradescope zip."""
+
+import io
+import json
+import stat
+import zipfile
+from importlib.metadata import version
+from importlib.resources import files
+from pathlib import Path
+
+from lockedlab.grading import storage
+from lockedlab.grading.assignment import Assignment
+
+PACKAGES = ("adventure", "lockedlab")
+SCRIPTS = ("setup.sh", "run_autograder")
+# What the grader and the course's notebooks import. JupyterLab and nbgrader are not among them.
+REQUIREMENTS = "anywidget babel ipykernel ipywidgets jinja2 nbclient nbformat psutil pytest tqdm"
+ASSIGNMENT, SUPPORT = "assignment.json", "files"
+
+
+def contents(assignment: Assignment) -> dict[str, bytes]:
+    """The zip's files. The notebook has the hidden tests, and no model answer."""
+    template = assignment.template
+    notebook = {"cells": [slot.cell for slot in template.slots], "metadata": template.metadata}
+    about = {"id": assignment.id, "name": assignment.notebook, "notebook": notebook}
+    # The versions that the instructor tried the assignment with.
+    pins = "".join(f"{name}=={version(name)}\n" for name in REQUIREMENTS.split())
+    here = files("lockedlab.term.autograder")
+    return {
+        # Git on Windows may have given the scripts line ends that Bash can't read.
+        **{name: here.joinpath(name).read_bytes().replace(b"\r\n", b"\n") for name in SCRIPTS},
+        "requirements.txt": pins.encode(),
+        ASSIGNMENT: json.dumps({"format": storage.FORMAT, **about}).encode(),
+        **{f"{SUPPORT}/{name}": content for name, content in assignment.files.items()},
+        **{
+            f"packages/{package}/{path.relative_to(root).as_posix()}": path.read_bytes()
+            for package in PACKAGES
+            for root in [Path(str(files(package)))]
+            for path in sorted(root.rglob("*"))
+            if path.is_file() and "__pycache__" not in path.parts
+        },
+    }
+
+
+def write_zip(assignment: Assignment, path: Path) -> None:
+    packed = io.BytesIO()
+    with zipfile.ZipFile(packed, "w") as archive:
+        for name, content in contents(assignment).items():
+            member = zipfile.ZipInfo(name)
+            member.create_system = 3  # Unix, so that the scripts' mode is honoured
+            member.external_attr = (stat.S_IFREG | (0o755 if name in SCRIPTS else 0o644)) << 16
+            archive.writestr(member, content, zipfile.ZIP_DEFLATED)
+    storage.write(path, packed.getvalue())

@@ -1,0 +1,1 @@
+"""The instructor's pages: a report for each assignment, and the term view."""

@@ -1,0 +1,89 @@
+"""Sums a week up: the spread of marks, the pass rates and the common mistakes."""
+
+from collections import Counter, defaultdict
+from dataclasses import dataclass
+
+from lockedlab.grading import ExerciseResult
+from lockedlab.term.weeks import Week
+
+BANDS = 10
+MOST_MISTAKES = 5
+TUTOR = "Not yet"
+
+
+@dataclass(frozen=True)
+class Mistake:
+    """One likely cause, how many students it stopped, and the shortest answer that shows it."""
+
+    cause: str
+    students: int
+    answer: str
+    message: str
+
+
+@dataclass(frozen=True)
+class ExerciseFigures:
+    """`others` counts the students whose mistakes are too rare to list."""
+
+    title: str
+    passed: int
+    tried: int
+    blank: int
+    mistakes: list[Mistake]
+    others: int
+    dropped: bool
+
+    @property
+    def students(self) -> int:
+        return self.passed + self.tried + self.blank
+
+
+def spread(week: Week) -> list[int]:
+    """How many marks fall in each tenth of the points. Full marks are in the last."""
+    bands = Counter(
+        max(0, min(BANDS - 1, int(round(BANDS * total / (week.points or 1), 6))))
+        for total in week.totals
+    )
+    return [bands[band] for band in range(BANDS)]
+
+
+def first_failure(result: ExerciseResult) -> tuple[str, str] | None:
+    """The likely cause and the whole message. Later failures mostly follow from the first."""
+    cell = next((cell for cell in result.cells if not cell.manual and not cell.passed), None)
+    if cell is None:
+        return None
+    if result.error:
+        return f"The answer's own cell failed with {result.error.partition(':')[0]}", result.error
+    cause = cell.message.rpartition("\n\n")[2]
+    # A plain assert has no cause to give, so its test's rule tells such failures apart.
+    return cause if cell.message.startswith(TUTOR) else f"{cell.rule}: {cause}", cell.message
+
+
+def figures(results: list[ExerciseResult], dropped: bool) -> ExerciseFigures:
+    groups = defaultdict(list)
+    blank = 0
+    for result in results:
+        if not result.attempted:
+            blank += 1
+        elif failure := first_failure(result):
+            groups[failure[0]].append((result.answer, failure[1]))
+    mistakes = [
+        Mistake(cause, len(examples), *min(examples, key=lambda example: len(example[0])))
+        for cause, examples in sorted(groups.items(), key=lambda group: -len(group[1]))
+    ]
+    tried = sum(mistake.students for mistake in mistakes)
+    others = sum(mistake.students for mistake in mistakes[MOST_MISTAKES:])
+    passed = len(results) - tried - blank
+    return ExerciseFigures(
+        results[0].title, passed, tried, blank, mistakes[:MOST_MISTAKES], others, dropped
+    )
+
+
+def by_exercise(week: Week) -> list[ExerciseFigures]:
+    """The exercises that have tests, as the tests judged them."""
+    results = defaultdict(list)
+    for record in (standing.record for standing in week.standings if standing.record):
+        for result in record.exercises:
+            if not all(cell.manual for cell in result.cells):
+                results[result.id].append(result)
+    return [figures(each, name in week.dropped) for name, each in results.items()]
