@@ -2,6 +2,7 @@
 // Words from a player or a game only ever become text nodes. The map arrives as escaped SVG.
 
 const PATIENCE_MS = 4000;
+const ECHO_MS = 100;
 const SMALLEST_MAP = 0.7;
 const SILENCE =
   "Python isn't answering. If a cell is still running, wait for it. Otherwise, run this cell again.";
@@ -97,6 +98,7 @@ function render({ model, el }) {
   let waiting = [];
   let requests = 0;
   let timer;
+  let drawn;
 
   function showWaiting() {
     const lines = waiting.filter((request) => "line" in request);
@@ -110,13 +112,14 @@ function render({ model, el }) {
 
   function ask(request) {
     waiting.push({ ...request, id: `${viewName}-${++requests}` });
-    showWaiting();
     timer ??= setTimeout(complain, PATIENCE_MS);
     try {
       model.send(waiting.at(-1));
     } catch {
       complain(); // the kernel has gone, and taken its channel with it
     }
+    // Most answers come sooner than this, and then the page is laid out once and not twice.
+    setTimeout(() => waiting.length && showWaiting(), ECHO_MS);
   }
 
   function showPanel(panel) {
@@ -134,7 +137,8 @@ function render({ model, el }) {
     });
     if (part("exits").contains(document.activeElement)) input.focus({ preventScroll: true });
     part("exits").replaceChildren(...buttons);
-    showMap(part("map"), panel.map);
+    if (panel.map !== drawn) showMap(part("map"), panel.map);
+    drawn = panel.map;
   }
 
   function show() {
