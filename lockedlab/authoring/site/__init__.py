@@ -1,0 +1,1 @@
+"""Builds the student's course as a static JupyterLite site."""

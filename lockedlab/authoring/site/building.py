@@ -1,0 +1,125 @@
+"""Puts JupyterLite, Python and the course together in one folder."""
+
+import json
+import shutil
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
+from lockedlab.authoring.handout import Files, as_bytes
+from lockedlab.authoring.site import pyodide
+from lockedlab.cells import Notebook, text
+from lockedlab.errors import UserError
+from lockedlab.grading import storage
+from lockedlab.student.jupyter import DEFAULT_SETTINGS, STYLE
+
+RECORD = "locked-lab-site.json"  # the sign that a folder is a site of ours
+PYODIDE = "pyodide"
+EXTENSIONS = [pyodide.KERNEL_EXTENSION, "@jupyter-widgets/jupyterlab-manager", "anywidget"]
+UNUSED_PLUGINS = [
+    "@jupyterlab/debugger-extension",
+    "@jupyterlab/extensionmanager-extension",
+    "@jupyter-notebook/lab-extension",
+]
+SETTINGS = DEFAULT_SETTINGS | {
+    "@jupyterlab/docmanager-extension:plugin": {
+        "autosaveInterval": 5,  # a tab is closed with less thought than a program
+        "defaultViewers": {"markdown": "Markdown Preview"},
+    },
+    "@jupyterlab/notebook-extension:panel": {
+        "toolbar": [
+            {"name": "interrupt", "command": "lockedlab:stop", "icon": "ui-components:stop"},
+            {"name": "download", "command": "lockedlab:download", "rank": 45},
+        ]
+    },
+    "@jupyterlab/mainmenu-extension:plugin": {
+        "menus": [{"id": "jp-mainmenu-file", "items": [{"command": "lockedlab:fresh", "rank": 5}]}]
+    },
+}
+
+
+def build_site(course: Files, output: Path) -> None:
+    """Write the site, in place of an earlier one. Other files beside that one are left alone."""
+    earlier = own_entries(output)
+    runtime = pyodide.runtime_files()
+    notebooks = {name: json.loads(course[name]) for name in course if name.endswith(".ipynb")}
+    editions = {name: edition(notebook) for name, notebook in notebooks.items()}
+    for name, notebook in notebooks.items():
+        notebook["metadata"]["lockedlab"] = {"edition": editions[name]}
+    stamped = {name: as_bytes(notebook) for name, notebook in notebooks.items()}
+
+    with tempfile.TemporaryDirectory() as scratch:
+        site = run_jupyterlite(Path(scratch), course | stamped)
+        write_files(site / PYODIDE, runtime)
+        (site / ".nojekyll").touch()  # or GitHub Pages leaves out names that start with _
+        entries = sorted(path.name for path in site.iterdir())
+        # First, so that a build which is cut short can be run again.
+        storage.save(output / RECORD, {"entries": sorted({*earlier, *entries}), "editions": {}})
+        for path in output.iterdir():
+            if path.name in earlier or path.name in entries:
+                shutil.rmtree(path) if path.is_dir() else path.unlink()
+        shutil.copytree(site, output, dirs_exist_ok=True)
+    storage.save(output / RECORD, {"entries": entries, "editions": editions})
+
+
+def own_entries(output: Path) -> list[str]:
+    """What an earlier build put in the folder. Any other folder must be new or as good as empty."""
+    if record := storage.load(output / RECORD):
+        return list(record["entries"])
+    if output.is_file() or any(not path.name.startswith(".") for path in output.glob("*")):
+        raise UserError(
+            f"{output} is in use, and not by a site that this command built. "
+            "Nothing was changed. Give --output a new or empty folder."
+        )
+    return []
+
+
+def edition(notebook: Notebook) -> str:
+    """A digest of a notebook's writing, which extension.js can work out too."""
+    sources = (text(cell["source"]) for cell in notebook["cells"])
+    return storage.digest("\0".join(filter(str.strip, sources)).encode())
+
+
+def run_jupyterlite(folder: Path, course: Files) -> Path:
+    """Build JupyterLab around the course, and say where it is."""
+    page = {
+        "appName": "The Locked Lab",
+        "disabledExtensions": UNUSED_PLUGINS,
+        "litePluginSettings": {
+            f"{pyodide.KERNEL_EXTENSION}:kernel": pyodide.kernel_settings(f"./{PYODIDE}")
+        },
+    }
+    build = {
+        "apps": ["lab"],
+        "contents": ["files"],
+        "federated_extensions": [*(str(pyodide.EXTENSIONS / name) for name in EXTENSIONS), "ours"],
+        "ignore_sys_prefix": True,
+        "no_sourcemaps": True,
+        "no_unused_shared_packages": True,
+        "output_dir": "site",
+    }
+    style = f"document.head.appendChild(document.createElement('style')).append({STYLE!r});\n"
+    script = Path(__file__).with_name("extension.js").read_bytes() + style.encode()
+    entry = f"static/course.{storage.digest(script)[:12]}.js"
+    built = {"load": entry, "extension": "./extension"}
+    inputs = {
+        "jupyter-lite.json": {"jupyter-lite-schema-version": 0, "jupyter-config-data": page},
+        "jupyter_lite_config.json": {"LiteBuildConfig": build},
+        "overrides.json": SETTINGS,
+        "ours/package.json": {"name": "locked-lab", "jupyterlab": {"_build": built}},
+    }
+    write_files(folder, {name: json.dumps(content).encode() for name, content in inputs.items()})
+    write_files(folder, {f"ours/{entry}": script})
+    write_files(folder / "files", course)
+    command = [sys.executable, "-X", "utf8", "-m", "jupyterlite_core", "build"]
+    done = subprocess.run(command, cwd=folder, capture_output=True, check=False)
+    if done.returncode:
+        said = (done.stdout + done.stderr).decode(errors="replace").splitlines()
+        raise UserError("\n".join(["JupyterLite could not build the site:", *said[-15:]]))
+    return folder / "site"
+
+
+def write_files(folder: Path, files: Files) -> None:
+    for name, content in files.items():
+        storage.write(folder / name, content)

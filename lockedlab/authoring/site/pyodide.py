@@ -1,0 +1,146 @@
+"""Python for the browser: Pyodide from npm, and the course's packages from this environment."""
+
+import json
+import shutil
+import subprocess
+import sys
+import tarfile
+import tempfile
+import zipfile
+from collections.abc import Iterator
+from importlib.metadata import Distribution, PackageNotFoundError, distribution
+from pathlib import Path
+
+from jupyterlite_pyodide_kernel.constants import PYODIDE_PYTHON_VERSION, PYODIDE_VERSION
+from packaging.requirements import Requirement
+from platformdirs import user_cache_path
+
+from lockedlab.authoring.bundle import package_files, zipped
+from lockedlab.authoring.handout import Files
+from lockedlab.errors import UserError
+from lockedlab.grading.storage import digest
+
+EXTENSIONS = Path(sys.prefix, "share", "jupyter", "labextensions")
+KERNEL_EXTENSION = "@jupyterlite/pyodide-kernel-extension"
+RUNTIME = ("pyodide.mjs", "pyodide.asm.mjs", "pyodide.asm.wasm", "python_stdlib.zip")
+LOCK = "pyodide-lock.json"
+
+# These come with all that they need, at the versions that match the page's widget extensions.
+NEEDED = ("anywidget", "ipython", "pytest")
+# Jedi is half the size of the rest, and IPython completes names without it.
+NEEDLESS = {"jedi", "jupyterlab-widgets", "widgetsnbextension"}
+# What is compiled for this computer. Each package that has some also has it in plain Python.
+COMPILED = (".pyc", ".so", ".pyd", ".dylib")
+BROWSER = {
+    "os_name": "posix",
+    "platform_system": "Emscripten",
+    "python_version": PYODIDE_PYTHON_VERSION,
+    "python_full_version": f"{PYODIDE_PYTHON_VERSION}.0",
+    "sys_platform": "emscripten",
+    "extra": "",
+}
+# The kernel would fetch each of these that it isn't told is loaded.
+KERNEL_ASKS_FOR = ["micropip", "piplite", "ipykernel", "comm", "pyodide-kernel", "jedi", "ipython"]
+# It configures its installer whatever happens, and asks it what `%pip` means.
+NO_INSTALLER = {
+    "piplite/__init__.py": b"",
+    "piplite/piplite.py": b"",
+    "piplite/cli.py": b"async def get_transformed_code(argv):\n"
+    b"    return '''print(\"This site can't install packages.\")'''\n",
+}
+STARTUP = {"lockedlab_startup.py": b"__import__('lockedlab.authoring.site.kernel')\n"}
+
+
+def kernel_settings(folder_url: str) -> dict[str, object]:
+    """What tells JupyterLite to start Python from `runtime_files`, and from nowhere else."""
+    site_packages = f"/lib/python{PYODIDE_PYTHON_VERSION}/site-packages"
+    return {
+        "pyodideUrl": f"{folder_url}/pyodide.mjs",
+        "disablePyPIFallback": True,
+        "loadPyodideOptions": {
+            "packages": KERNEL_ASKS_FOR,
+            "env": {"HOME": "/home/pyodide", "PYTHONSTARTUP": f"{site_packages}/{min(STARTUP)}"},
+        },
+    }
+
+
+def runtime_files() -> Files:
+    """Pyodide's folder. All packages are one archive, as one request is quicker than twenty."""
+    with tarfile.open(download()) as archive:
+        members = {name: archive.extractfile(f"package/{name}") for name in (*RUNTIME, LOCK)}
+        files = {name: member.read() for name, member in members.items() if member}
+    first, *others = KERNEL_ASKS_FOR
+    archives = {first: zipped(python_packages()), **dict.fromkeys(others, zipped({}))}
+    packages = {}
+    for name, content in archives.items():
+        file_name = f"packages-{digest(content)[:12]}.zip"  # so no browser keeps an old one
+        files[file_name] = content
+        packages[name] = {
+            "name": name,
+            "version": "0",
+            "file_name": file_name,
+            "sha256": digest(content),
+            "install_dir": "site",
+            "package_type": "package",
+            "imports": [],
+            "depends": [],
+        }
+    lock = {"info": json.loads(files[LOCK])["info"], "packages": packages}
+    return files | {LOCK: json.dumps(lock).encode()}
+
+
+def python_packages() -> Files:
+    """The browser's site-packages."""
+    files = package_files() | NO_INSTALLER | STARTUP
+    for wheel in sorted((EXTENSIONS / KERNEL_EXTENSION / "static" / "pypi").glob("*.whl")):
+        if wheel.name.startswith(("ipykernel-", "pyodide_kernel-")):
+            with zipfile.ZipFile(wheel) as archive:
+                files |= {name: archive.read(name) for name in archive.namelist()}
+    for package in with_requirements(NEEDED):
+        for file in package.files or []:
+            # direct_url.json can name a folder of this computer.
+            unwanted = ".." in file.parts or file.name == "direct_url.json"
+            if not unwanted and file.suffix not in COMPILED:
+                files[file.as_posix()] = file.read_binary()
+    return files
+
+
+def with_requirements(names: tuple[str, ...]) -> Iterator[Distribution]:
+    waiting, seen = list(names), set(NEEDLESS)
+    while waiting:
+        name = waiting.pop().lower().replace("_", "-")
+        if name in seen:
+            continue
+        seen.add(name)
+        try:
+            package = distribution(name)
+        except PackageNotFoundError:
+            raise UserError(f"the site needs the package {name}. Install it first.") from None
+        yield package
+        for needed in map(Requirement, package.requires or []):
+            if needed.marker is None or needed.marker.evaluate(BROWSER):
+                waiting.append(needed.name)
+
+
+def download() -> Path:
+    """Pyodide's npm package, at the version that the kernel is made for. It is fetched once."""
+    cached = user_cache_path("locked-lab") / f"pyodide-{PYODIDE_VERSION}.tgz"
+    if cached.exists():
+        return cached
+    npm = shutil.which("npm")
+    if npm is None:
+        raise UserError(
+            "the first build of a site fetches Pyodide with npm, which is not on this computer. "
+            "Install Node.js, which includes it, and run this again."
+        )
+    cached.parent.mkdir(parents=True, exist_ok=True)
+    with tempfile.TemporaryDirectory(dir=cached.parent) as scratch:
+        command = [npm, "pack", "--loglevel=error", f"pyodide@{PYODIDE_VERSION}"]
+        done = subprocess.run(command, cwd=scratch, capture_output=True, check=False)
+        if done.returncode:
+            raise UserError(
+                f"npm could not fetch Pyodide. Check that you are online, and run this again.\n"
+                f"{done.stderr.decode(errors='replace').strip()}"
+            )
+        Path(scratch, cached.name).replace(cached)
+    return cached
