@@ -1,6 +1,8 @@
+import re
 import shutil
 import subprocess
 import sys
+import tomllib
 
 import pytest
 
@@ -8,8 +10,11 @@ from lockedlab import cells, materials
 from lockedlab.authoring import release, taught
 from lockedlab.authoring.mutants import mutants
 from lockedlab.authoring.refresh import refresh
+from lockedlab.authoring.samples import with_answers
 from lockedlab.cli import main
 from lockedlab.errors import UserError
+from lockedlab.grading import Settings, mark_all
+from lockedlab.preload import COURSE_MODULES
 
 DRAFT = """# %% answer="twice"
 def twice(n):
@@ -136,3 +141,20 @@ def test_a_misspelt_command_or_assignment_gets_the_right_names(capsys):
     assert main(["biuld"]) == main(["build", "7"]) == 2
     said = capsys.readouterr().err
     assert "Did you mean 'build'?" in said and "07-commands" in said
+
+
+def test_the_authors_guide_makes_an_exercise_that_judges_its_samples(tmp_path):
+    guide = (materials.root() / "docs/authors.md").read_text(encoding="utf-8")
+    blocks = dict(re.findall(r"```(python|toml)\n(.*?)```", guide, re.S))
+    (tmp_path / "draft.py").write_text(blocks["python"], encoding="utf-8")
+    refresh(tmp_path / "a.ipynb", tmp_path / "draft.py")
+    source = cells.read_notebook(tmp_path / "a.ipynb")
+    entries = tomllib.loads(blocks["toml"])["shout"]
+    answers = {each["name"]: each for each in entries["right"] + entries["wrong"]}
+    notebooks = {name: with_answers(source, {"shout": answers[name]["code"]}) for name in answers}
+    marked = {
+        each.key: each for each in mark_all(source, notebooks, Settings(preload=COURSE_MODULES))
+    }
+    assert [marked[name].score for name in answers] == [2, 0, 1]
+    for wrong in entries["wrong"]:
+        assert any(wrong["message"] in c.message for c in marked[wrong["name"]].exercises[0].cells)
