@@ -37,9 +37,11 @@ def read_json(path: Path) -> object:
     except UnicodeDecodeError:
         raise WorldError("it is not UTF-8 text. Save it again, and choose UTF-8.") from None
     except json.JSONDecodeError as error:
+        if not error.doc.strip():
+            raise WorldError("it is empty. Save the world in it.") from None
         raise WorldError(
             f"line {error.lineno}, column {error.colno} is not JSON ({error.msg}). Look there for "
-            "a missing or extra comma, bracket or straight double quote."
+            "a missing or extra comma, bracket or straight double quote, or for a comment."
         ) from None
     except (RecursionError, ValueError):
         raise WorldError(
@@ -118,7 +120,9 @@ def tables_from(file: Entry) -> Tables:
         "format", "intro", "descriptions", "items", "rooms", "doors", "locks", "player", "goal"
     )
     if file.fields.get("format", FORMAT) != FORMAT:
-        file.fail(f"has the format {file.get('format')!r}, and this version reads format {FORMAT}.")
+        file.fail(
+            f"has {json.dumps(file.get('format'))} as its 'format'. Write the number {FORMAT}."
+        )
     texts = [
         Description(row.text("name"), row.text("text"))
         for row in file.rows("descriptions", "name", "text")

@@ -48,8 +48,8 @@ def check_world(game: Playable | WorldFunction, limit: int | None = None) -> Che
     problems += [f"There is a dead end: {dead_end}." for dead_end in verdict.dead_ends or ()]
     if verdict.dead_ends is None:
         problems.append(
-            f"The check is unfinished: the game has more than {verdict.limit:,} states, so dead "
-            "ends and unreachable rooms may hide in it. Raise the limit, or use fewer loose items."
+            f"The check is unfinished: the game is too big for the limit of {verdict.limit:,} "
+            "states, so more may be wrong. Raise the limit, or use fewer loose items."
         )
     return Checkup(problems, verdict)
 

@@ -40,18 +40,19 @@ class ClockMatters(Exception):
 
 
 class Search:
-    """One search of one game. A greedy one tries the states with the most feats first."""
+    """One search of one game. A greedy one tries the most feats and the fullest backpack first."""
 
     def __init__(self, game: Playable, start: Bookmark, timed: bool, greedy: bool) -> None:
         self.game = game
         self.start = start
         self.timed = timed
         self.greedy = greedy
+        self.is_complete = False
         self.nodes: dict[Hashable, Node] = {}
-        self.queue: list[tuple[int, int, int, Node]] = []
+        self.queue: list[tuple[tuple[int, ...], int, int, Node]] = []
 
-    def explore(self) -> Iterator[Node]:
-        """Give each state as it is found, until there are no more."""
+    def explore(self, tries: int) -> Iterator[Node]:
+        """Give each state as it is found, until there are no more or the tries are used up."""
         self.start.restore()
         yield self.add(self.state(), None, "")
         while self.queue:
@@ -59,6 +60,9 @@ class Search:
             self.go_to(node)
             moves, reached = self.game.moves, node
             for line in self.game.options():
+                if tries == 0:
+                    return
+                tries -= 1
                 if reached is node and not self.start.sealed:
                     self.game.moves = moves  # the last line changed nothing else
                 else:
@@ -71,6 +75,7 @@ class Search:
                 else:
                     yield self.add(state, node, line)
                 reached = self.nodes[state]
+        self.is_complete = True
 
     def play(self, line: str) -> None:
         """Make one move, and ask all that a rule could hang on the move count."""
@@ -102,7 +107,7 @@ class Search:
         node.sources += [parent] if parent else []
         self.nodes[state] = node
         if not over:
-            rank = -len(feats) if self.greedy else 0
+            rank = (-len(feats), -len(chart.backpack)) if self.greedy else ()
             heapq.heappush(self.queue, (rank, depth, len(self.nodes), node))
         return node
 

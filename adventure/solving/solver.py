@@ -10,10 +10,11 @@ from adventure.game import Game
 from adventure.playable import Playable
 from adventure.saving.bookmark import Bookmark
 from adventure.solving.search import ClockMatters, Node, Search
-from adventure.solving.verdict import DeadEnd, Layer, Verdict
+from adventure.solving.verdict import TRIES_PER_STATE, DeadEnd, Layer, Verdict
 from adventure.world import WorldFunction
 
 MOST_STATES = 20_000
+STATES_IN_A_HURRY = 2_000
 # A state of a huge world takes longer to look at, so such a world gets fewer of them.
 MOST_STATES_TIMES_ROOMS = 400_000
 
@@ -30,15 +31,17 @@ def solve(
     game = as_playable(game)
     limit = state_limit(game, limit)
     with borrowed(game, knows_codes) as start:
-        nodes = run(
+        nodes, complete = run(
             game, start, limit, "end" if dead_ends else "win", greedy=not (shortest or dead_ends)
         )
-        verdict = judge(nodes, limit, game.chart(), dead_ends)
+        verdict = judge(nodes, complete, limit, game.chart(), dead_ends)
         verdict.is_shortest = shortest or dead_ends
         if verdict.outcome == "gave up" and verdict.is_shortest:
-            hurried = run(game, start, limit // 10, "win", greedy=True)
+            hurried, _ = run(game, start, min(limit, STATES_IN_A_HURRY), "win", greedy=True)
             if hurried[-1].won:
-                verdict = Verdict("solved", limit, limit, hurried[-1].route(), is_shortest=False)
+                verdict = Verdict(
+                    "solved", verdict.states, limit, hurried[-1].route(), is_shortest=False
+                )
         if start.sealed and verdict.outcome == "impossible":
             verdict = unsure(
                 verdict, f"It can't tell states apart by what is in {start.sealed[0]}."
@@ -55,7 +58,7 @@ def search_layers(game: Playable | WorldFunction, limit: int | None = None) -> I
     """Give the search as it spreads, a move at a time, up to the first layer with a win."""
     game = as_playable(game)
     with borrowed(game) as start:
-        nodes = run(game, start, state_limit(game, limit), "layer")
+        nodes, _ = run(game, start, state_limit(game, limit), "layer")
     reached: dict[str, None] = {}
     for depth, group in groupby(nodes, key=lambda node: node.depth):
         layer = list(group)
@@ -107,31 +110,33 @@ def borrowed(game: Playable, knows_codes: bool = False) -> Iterator[Bookmark]:
 
 def run(
     game: Playable, start: Bookmark, limit: int, until: str, greedy: bool = False
-) -> list[Node]:
-    """Search until a 'win', the end of a winning 'layer', or the 'end'; or until past the limit."""
+) -> tuple[list[Node], bool]:
+    """Search until a 'win', a winning 'layer' or the 'end'. Give the states, and if that is all."""
     timed = False
     while True:
         nodes: list[Node] = []
         winning_depth = None
+        search = Search(game, start, timed, greedy)
         try:
-            for node in Search(game, start, timed, greedy).explore():
+            for node in search.explore(tries=limit * TRIES_PER_STATE):
                 if until == "layer" and winning_depth not in (None, node.depth):
                     break
                 nodes.append(node)
                 winning_depth = node.depth if node.won else winning_depth
                 if len(nodes) > limit or (node.won and until == "win"):
                     break
-            return nodes
+            return nodes, search.is_complete
         except ClockMatters:
             timed = True
         finally:
             start.restore()
 
 
-def judge(nodes: list[Node], limit: int, chart: Chart, wants_dead_ends: bool) -> Verdict:
+def judge(
+    nodes: list[Node], complete: bool, limit: int, chart: Chart, wants_dead_ends: bool
+) -> Verdict:
     """Give the verdict on the states that a search found."""
     winners = [node for node in nodes if node.won]
-    complete = len(nodes) <= limit
     outcome = "solved" if winners else "impossible" if complete else "gave up"
     verdict = Verdict(outcome, min(len(nodes), limit), limit, winners[0].route() if winners else [])
     if complete and (wants_dead_ends or not winners):
@@ -162,7 +167,7 @@ def find_dead_ends(nodes: list[Node], winners: list[Node]) -> list[DeadEnd]:
 
 def unsure(verdict: Verdict, why: str) -> Verdict:
     """Withdraw a verdict that can't be trusted."""
-    return Verdict("gave up", verdict.states, max(verdict.limit, verdict.states + 1), notes=[why])
+    return Verdict("gave up", verdict.states, verdict.limit, doubt=why)
 
 
 def wins(game: Playable, start: Bookmark, route: list[str]) -> bool:

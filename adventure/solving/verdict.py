@@ -4,6 +4,9 @@ from dataclasses import dataclass, field
 
 from adventure.words import count, paragraph
 
+# A game with few states can still have thousands of lines to try in each.
+TRIES_PER_STATE = 20
+
 
 @dataclass(frozen=True)
 class Layer:
@@ -40,6 +43,7 @@ class Verdict:
     keys_out_of_reach: list[str] = field(default_factory=list)
     # None unless they were asked for and every state was searched.
     dead_ends: list[DeadEnd] | None = None
+    doubt: str = ""  # why it gave up, if not at the limit
     notes: list[str] = field(default_factory=list)
 
     @property
@@ -58,9 +62,12 @@ class Verdict:
             return f"Solved in {count(len(self.route), 'move')}, after looking at {states}.{doubt}"
         if self.outcome == "impossible":
             return f"Impossible: the game has {states}, and none of them wins."
+        if self.doubt:
+            return f"Gave up after {states}. {self.doubt}"
+        limit = count(self.limit, "state")
         if self.states < self.limit:
-            return f"Gave up after {states}."
-        return f"Gave up at the limit of {count(self.limit, 'state')}. There may still be a way."
+            limit = f"{self.limit * TRIES_PER_STATE:,} moves tried"
+        return f"Gave up at the limit of {limit}. There may still be a way."
 
     def __repr__(self) -> str:
         rooms, keys = ", ".join(self.rooms_out_of_reach), ", ".join(self.keys_out_of_reach)

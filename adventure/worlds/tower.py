@@ -57,6 +57,7 @@ def lighthouse() -> World:
     tower.item("brass key", "Its label says HATCH.", at="sea chest")
 
     tower.guard("stairs", "up", no_draught)
+    tower.guard("stairs", "chute", not_locked_out)
     tower.synonym("kick", "break")
     tower.synonym("shut", "close")
     tower.synonym("u", "up")
@@ -84,5 +85,13 @@ def no_draught(game: Game) -> bool:
     """Refuse the climb while the oak door stands open."""
     if game.current.doors["south"].state is State.OPEN:
         game.say("The gale roars in through the open oak door and blows you off the steps.")
+        return False
+    return True
+
+
+def not_locked_out(game: Game) -> bool:
+    """Keep the player from the one dead end: down the chute, with the key left upstairs."""
+    if game.current.doors["south"].state is State.LOCKED and not game.has("iron key"):
+        game.say("Not without the iron key: you would never get back up here.")
         return False
     return True

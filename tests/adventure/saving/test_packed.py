@@ -97,8 +97,8 @@ def test_a_flag_set_before_the_first_move_is_saved_too():
 
 
 COUNTERS = {
-    "closure": "def make():\n n = 0\n def count():\n  nonlocal n\n  n += 1\n  return n\n return count\n"
-    "count = make()",
+    "closure": "def make():\n n = 0\n def count():\n  nonlocal n\n  n += 1\n  return n\n"
+    " return count\ncount = make()",
     "global": "n = 0\ndef count():\n global n\n n += 1\n return n",
     "global dict": "seen = {'n': 0}\ndef count():\n seen['n'] += 1\n return seen['n']",
     "default": "def count(calls=[]):\n calls.append(1)\n return len(calls)",

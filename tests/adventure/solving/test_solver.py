@@ -94,17 +94,32 @@ def test_an_endless_game_gives_up_at_a_stated_limit():
         solve(endless, limit=0)
 
 
-def test_a_game_with_too_many_states_can_still_get_a_route_that_is_not_called_shortest():
+def test_a_game_with_endless_lines_to_try_gives_up_too():
+    class Dial(Pull):
+        def arguments(self, game):
+            return [str(number) for number in range(5000)]
+
+    verdict = solve(with_command("dial", Dial()), limit=50)
+    assert verdict.outcome == "gave up" and "limit of 1,000 moves tried" in str(verdict)
+
+
+@pytest.mark.parametrize("vases", [0, 14])
+def test_a_game_with_too_many_states_can_still_get_a_route_that_is_not_called_shortest(vases):
     def cluttered():
         world = mansion()
-        for number, room in enumerate(world.rooms.values()):
+        for number, room in enumerate(list(world.rooms.values())[:vases]):
             room.add_item(Item(f"vase {number}", ""))
         return world
 
     game = with_command("toss", Toss(), Game(cluttered))
-    verdict = solve(game, shortest=False)
+    verdict = solve(game, limit=2000, shortest=False)
     assert verdict.solved and "may be a shorter way" in str(verdict)
     assert played(game, ", ".join(verdict.route)).is_won()
+
+
+def test_at_its_limit_the_solver_settles_for_any_route():
+    verdict = solve(with_command("toss", Toss()), limit=280)
+    assert verdict.solved and not verdict.is_shortest
 
 
 class Pull(Command):

@@ -23,5 +23,11 @@ def test_the_lighthouse_hatch_is_out_of_reach_while_the_oak_door_is_open():
     assert played(game, "chute, e, n, shut oak door, up").is_won()
 
 
+def test_the_lighthouse_chute_cannot_lock_the_player_out():
+    lines = "w, kick crate, take iron key, e, n, enter 1887, open chest, lock oak door"
+    game = played(Game(lighthouse), f"{lines}, put iron key in chest")
+    assert game.handle("chute").startswith("Not without the iron key")
+
+
 def test_the_mansion_has_12_to_16_rooms():
     assert 12 <= len(mansion().rooms) <= 16
