@@ -6,6 +6,7 @@ import webbrowser
 from pathlib import Path
 
 from lockedlab import materials
+from lockedlab.commands.options import add_class
 from lockedlab.errors import UserError
 from lockedlab.grading import Settings
 from lockedlab.grading.classfolder import ClassFolder
@@ -23,14 +24,8 @@ SETTINGS = Settings(cpu_seconds=2, preload=COURSE_MODULES)
 
 def configure(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
-    add(
-        "--class",
-        dest="folder",
-        metavar="DIR",
-        type=Path,
-        default=Path("demo-class"),
-        help="the class folder to make (default: %(default)s)",
-    )
+    add_class(parser, "the class folder to make (default: %(default)s)", required=False)
+    parser.set_defaults(folder=Path("demo-class"))
     add("--no-browser", action="store_true", help="only print where the report is")
 
 

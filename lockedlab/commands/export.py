@@ -3,6 +3,7 @@
 import argparse
 from pathlib import Path
 
+from lockedlab.commands.options import add_class
 from lockedlab.errors import UserError
 from lockedlab.grading.classfolder import ClassFolder
 from lockedlab.platforms.sheets import read_sheet
@@ -18,7 +19,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
         nargs="*",
         help="a grade sheet from Canvas, Moodle, Blackboard or Brightspace, to fill in a copy of",
     )
-    add("--class", dest="folder", metavar="DIR", type=Path, required=True, help="the class folder")
+    add_class(parser, "the class folder")
     add("--assignment", metavar="ID", help="only this one (default: all that are graded)")
     add(
         "--unmarked-as-zero",

@@ -5,6 +5,7 @@ import tempfile
 from pathlib import Path
 
 from lockedlab import cells
+from lockedlab.commands.options import add_assignment, add_class
 from lockedlab.errors import UserError
 from lockedlab.grading.assignment import prepare
 from lockedlab.grading.classfolder import ClassFolder
@@ -15,13 +16,11 @@ from lockedlab.term.sources import find_source
 
 def configure(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
-    add("assignment", metavar="ID", help="the assignment, such as 07-commands")
-    add(
-        "--class",
-        dest="folder",
-        metavar="DIR",
-        type=Path,
-        help="use this class's copy of the assignment, and write into its export/",
+    add_assignment(parser)
+    add_class(
+        parser,
+        "use this class's copy of the assignment, and write into its export/",
+        required=False,
     )
     add("--output", metavar="ZIP", type=Path, help="where to write (default: ID-gradescope.zip)")
 

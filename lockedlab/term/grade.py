@@ -6,18 +6,22 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from lockedlab.grading import Settings
+from lockedlab.grading.assignment import prepare
 from lockedlab.grading.classfolder import ClassFolder
 from lockedlab.grading.pipeline import grade_class
 from lockedlab.grading.uploads import Upload
 from lockedlab.grading.versions import version_of
+from lockedlab.platforms import plain
 from lockedlab.platforms.downloads import Download
 from lockedlab.platforms.model import Sheet
 from lockedlab.term import arrivals
 from lockedlab.term.books import close_week
 from lockedlab.term.cohort import Cohort
 from lockedlab.term.judge import Judge
+from lockedlab.term.mixups import refuse_mixup
 from lockedlab.term.remarks import remarks
 from lockedlab.term.reports.pages import write_report, write_term_view
+from lockedlab.term.sources import source_digest
 from lockedlab.term.summary import summary
 
 
@@ -45,6 +49,8 @@ def grade(
     started = time.monotonic()
     with folder.lock(say):
         cohort = Cohort(folder)
+        if download and download.platform != plain.NAME and not force:
+            refuse_mixup(prepare(folder, assignment), download)
         arrivals.take_stock(cohort, assignment)
         notes = arrivals.add_rosters(cohort, assignment, rosters, download)
         uploads: Iterable[Upload] = ()
@@ -70,6 +76,7 @@ def grade(
             adjust=judge.adjust,
             say=say,
         )
+        cohort.register.sources[assignment] = source_digest(folder, assignment)
         week, changes = close_week(judge, outcome.records, outcome.before, outcome.after)
         week.notes += [*notes, *remarks(judge, week)]
         cohort.save()

@@ -28,10 +28,13 @@ def marks_csv(cohort: Cohort, weeks: Sequence[Week], unmarked_as_zero: bool) -> 
 
     file = io.StringIO()
     rows = csv.writer(file)
-    rows.writerow(["student", "name", "email", *(as_text(week.id) for week in weeks)])
+    rows.writerow(
+        ["student", "name", "email", *(as_text(week.id) for week in weeks), "total", "out_of"]
+    )
     for row in term_rows(cohort, weeks):
         who = [row.student.id, row.student.name, row.student.key("email")]
-        rows.writerow([*map(as_text, who), *map(cell, row.standings)])
+        totals = [number(row.total), number(row.points)]
+        rows.writerow([*map(as_text, who), *map(cell, row.standings), *totals])
     # Without the byte-order mark, Excel misreads names with accents.
     return file.getvalue().encode("utf-8-sig")
 

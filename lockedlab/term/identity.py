@@ -17,6 +17,8 @@ from lockedlab.term.names import forms, slug, spelling
 # A folder's name or a roster's `id` may be any of these.
 OPEN_KINDS = ("folder", "id")
 SCHOOL_KINDS = ("id", "login", "number", "email", "canvas")
+# A name that more share is a placeholder, and comparing them in pairs would take minutes.
+MOST_NAMESAKES = 300
 
 
 @dataclass(eq=False)
@@ -165,7 +167,8 @@ def join_by_name(students: list[Student]) -> list[Student]:
     for student in students:
         for form in student.name_forms():
             holders[form].append(student)
-    pairs = {pair for alike in holders.values() for pair in combinations(alike, 2)}
+    namesakes = (alike for alike in holders.values() if len(alike) <= MOST_NAMESAKES)
+    pairs = {pair for alike in namesakes for pair in combinations(alike, 2)}
     possible = {pair for pair in pairs if could_be_one(*pair)}
     place = {student: index for index, student in enumerate(students)}
     joined = []

@@ -46,11 +46,15 @@ class Filing:
 
 @dataclass
 class Register:
-    """`filings` goes by assignment and then by gradebook id. `titles` are the platform's."""
+    """`filings` goes by assignment and then by gradebook id.
+
+    By assignment, `titles` has the platform's title, and `sources` a digest of what graded it.
+    """
 
     rows: list[Sighting] = field(default_factory=list)
     filings: dict[str, dict[str, Filing]] = field(default_factory=dict)
     titles: dict[str, str] = field(default_factory=dict)
+    sources: dict[str, str] = field(default_factory=dict)
 
     def sightings(self) -> list[Sighting]:
         uploads = [
@@ -87,7 +91,8 @@ def read_register(folder: Path) -> Register:
             assignment: {name: Filing(**revived(filing)) for name, filing in filed.items()}
             for assignment, filed in stored["filings"].items()
         }
-        return Register([Sighting(**revived(r)) for r in stored["rows"]], filings, stored["titles"])
+        rows = [Sighting(**revived(row)) for row in stored["rows"]]
+        return Register(rows, filings, stored["titles"], stored["sources"])
     except (ValueError, KeyError, TypeError) as error:
         raise UserError(
             f"{path} is damaged. Restore a backup of it, or delete it and grade each "

@@ -1,10 +1,11 @@
-"""Finds the assignment that a command names."""
+"""Finds the assignment that a command names, and notices when it is edited."""
 
 import difflib
 from pathlib import Path
 
 from lockedlab import materials
 from lockedlab.errors import UserError
+from lockedlab.grading import storage
 from lockedlab.grading.classfolder import ClassFolder
 
 
@@ -23,3 +24,8 @@ def find_source(folder: ClassFolder, assignment: str) -> Path:
         f"there is no assignment {assignment!r}. {fix} "
         f"One of your own goes in {folder.source(assignment)}."
     )
+
+
+def source_digest(folder: ClassFolder, assignment: str) -> str:
+    files = materials.files_in(folder.source(assignment))
+    return storage.fingerprint({name: storage.digest(content) for name, content in files.items()})

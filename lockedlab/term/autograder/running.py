@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from lockedlab import materials
-from lockedlab.grading import Marked, Settings, Unusable
+from lockedlab.grading import CellResult, ExerciseResult, Marked, Settings, Unusable
 from lockedlab.grading.assignment import Assignment
 from lockedlab.grading.identify import identify
 from lockedlab.grading.marking import mark_repaired
@@ -62,6 +62,15 @@ def give_up_root(private: list[Path]) -> None:
     os.setuid(NOBODY)
 
 
+def explanation(exercise: ExerciseResult, tests: list[CellResult]) -> str:
+    failed = [test for test in tests if test.message]
+    if failed and not exercise.attempted:
+        return "No answer: this cell is as it was handed out."
+    if failed and exercise.error:
+        return f"Your answer's cell did not finish. {exercise.error}"
+    return "\n\n".join(f"✗ {test.rule}\n\n{test.message}" for test in failed)
+
+
 def results(marked: Marked) -> Iterator[Result]:
     """For each exercise, a result for its visible tests and one for its hidden tests."""
     for place, exercise in enumerate(marked.exercises, 1):
@@ -69,21 +78,12 @@ def results(marked: Marked) -> Iterator[Result]:
             tests = [cell for cell in exercise.cells if not cell.manual and cell.hidden == hidden]
             if not tests:
                 continue
-            said = [
-                f"{t.rule}\n{t.message}" if t.rule not in t.message else t.message
-                for t in tests
-                if t.message
-            ]
-            if said and exercise.error:
-                said = [f"Your answer's cell did not finish. {exercise.error}", *said]
-            if said and not exercise.attempted:
-                said = ["No answer: this cell is as it was handed out."]
             yield Result(
                 f"{place}.{1 + hidden}",
                 exercise.title + " (hidden tests)" * hidden,
                 sum(test.score or 0 for test in tests),
                 sum(test.maximum for test in tests),
-                "\n\n".join(said),
+                explanation(exercise, tests),
                 hidden,
             )
 
