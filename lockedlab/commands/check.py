@@ -61,10 +61,9 @@ def check_course(folder: Path, hidden: bool) -> bool:
         )
     weeks, sound = [], True
     for assignment_id in materials.assignment_ids(materials.root() / "exercises"):
-        path = materials.assignment(folder / "exercises", assignment_id)
         week = read_week(folder, assignment_id)
         try:
-            work = checking.read_work(path)
+            work = checking.read_work(folder / week.notebook)
         except UserError as error:
             print(error, end="\n\n")
             weeks.append(replace(week, damaged=True))
@@ -74,7 +73,7 @@ def check_course(folder: Path, hidden: bool) -> bool:
             checked = checking.check_notebook(assignment_id, work, hidden)
             week = replace(week, solved=checked.solved(), damaged=False)
             if any(each.attempted and checked.failures(each) for each in checked.marked.exercises):
-                print(f"{assignment_id}\n{checked.report()}\n", flush=True)
+                print(f"{week.notebook}\n{checked.report()}\n", flush=True)
                 sound = False
         weeks.append(week)
     print(Progress(weeks))

@@ -15,7 +15,11 @@ def student_copy(notebook: Notebook) -> Notebook:
     for cell in code_cells(copy):
         cell["execution_count"] = None
         cell["outputs"] = [
-            {"output_type": "display_data", "data": output["data"], "metadata": output["metadata"]}
+            {
+                "output_type": "display_data",
+                "data": {form: output["data"][form] for form in ("text/html", "text/plain")},
+                "metadata": output["metadata"],
+            }
             for output in cell.get("outputs", [])
             if STILL.items() <= output.get("metadata", {}).items()
         ]

@@ -23,6 +23,7 @@ class Week:
 
     id: str
     title: str
+    notebook: str
     solved: dict[str, bool]
     damaged: bool = False
 
@@ -60,18 +61,24 @@ def _title(lesson: Path) -> str:
     return heading[1] if heading else lesson.stem
 
 
-def read_week(folder: Path, week_id: str) -> Week:
-    """Read one week from a course folder, as it was last saved."""
-    title = _title(folder / "course" / f"{week_id}.ipynb")
+def _read_copy(week_id: str, title: str, path: Path) -> Week:
+    where = f"exercises/{week_id}/{path.name}"
     solved = {}
     try:
-        notebook = cells.read_notebook(materials.assignment(folder / "exercises", week_id))
-        for exercise in cells.exercises(notebook):
+        for exercise in cells.exercises(cells.read_notebook(path)):
             if checks := list(filter(is_visible_check, exercise.tests)):
                 solved[exercise.id] = all(map(_passed, checks))
     except UNREADABLE:
-        return Week(week_id, title, {}, damaged=True)
-    return Week(week_id, title, solved)
+        solved = {}
+    return Week(week_id, title, where, solved, damaged=not solved)
+
+
+def read_week(folder: Path, week_id: str) -> Week:
+    """Read one week from a course folder. Of several copies, the one furthest on counts."""
+    title = _title(folder / "course" / f"{week_id}.ipynb")
+    own = materials.assignment(folder / "exercises", week_id)
+    copies = (_read_copy(week_id, title, path) for path in [own, *own.parent.glob("*.ipynb")])
+    return max(copies, key=lambda week: (not week.damaged, week.done))
 
 
 @dataclass(frozen=True, repr=False)
@@ -91,13 +98,12 @@ class Progress:
         week = self.next_week()
         if week is None:
             return "Every exercise passes its checks. You are out of the lab!", ""
-        exercises = f"exercises/{week.id}/{week.id}.ipynb"
         if week.damaged:
-            return f"Next: get a fresh copy, with `lockedlab learn --fresh {exercises}`", ""
+            return f"Next: get a fresh copy, with `lockedlab learn --fresh {week.notebook}`", ""
         if not week.done:
             return f"Next: read “{week.title}”, then do its exercises", f"course/{week.id}.ipynb"
         exercise = next(name for name, solved in week.solved.items() if not solved)
-        return f"Next: the exercise {exercise} of “{week.title}”", exercises
+        return f"Next: the exercise {exercise} of “{week.title}”", week.notebook
 
     def __repr__(self) -> str:
         rows = [
@@ -110,7 +116,7 @@ class Progress:
         lead = _link(path, step) if path else escape(step)
         rows = "".join(
             f'<tr><td style="text-align: left">{_link(f"course/{week.id}.ipynb", week.title)}</td>'
-            f"<td>{_link(f'exercises/{week.id}/{week.id}.ipynb', 'exercises')}</td>"
+            f"<td>{_link(week.notebook, 'exercises')}</td>"
             f"<td>{bar(week.done / (len(week.solved) or 1), 'rgb(56, 161, 88)', 120)}</td>"
             f"<td>{week.tally}</td></tr>"
             for week in self.weeks
