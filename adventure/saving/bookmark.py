@@ -27,16 +27,23 @@ class Bookmark:
         """Remember something as it is now, and whatever new things it refers to."""
         self.labels.pop(id(root), None)
         self.forget(label)
-        queue = deque([(label, root)])
+        queue: deque[tuple[str, Any]] = deque([(label, root)])
+        left_out = set(map(id, self.leave_out))
         while queue:
             label, thing = queue.popleft()
             if id(thing) in self.labels:
                 continue
-            if any(thing is other for other in self.leave_out):
+            if id(thing) in left_out:
                 self.remember(label, thing)
                 continue
-            self.kinds.setdefault(type(thing).__qualname__, type(thing))
-            if can_change(thing):
+            kind = type(thing)
+            self.kinds.setdefault(kind.__qualname__, kind)
+            if kind is list or kind is dict:  # most parts are, and half of those are empty
+                label = self.remember(label, thing)
+                self.saved[label] = thing.copy()
+                if not thing:
+                    continue
+            elif can_change(thing):
                 label = self.remember(label if thing is root else label_for(thing, label), thing)
                 self.saved[label] = contents(thing).copy()
             elif not isinstance(thing, Enum | tuple | frozenset):

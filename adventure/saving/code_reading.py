@@ -17,6 +17,7 @@ def is_learners(thing: type | FunctionType) -> bool:
     return module == "__main__" or "-packages" not in file
 
 
+@lru_cache(maxsize=1000)
 def is_home_made(kind: type) -> bool:
     """Are this class's objects part of a game, and not a library's or a console's?"""
     ours = [

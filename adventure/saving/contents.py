@@ -17,22 +17,24 @@ COLLECTIONS = (list, dict, set, deque)
 
 def can_change(thing: object) -> bool:
     """Is this something whose contents can be read now and put back later?"""
-    if isinstance(thing, (*COLLECTIONS, Random)):
+    if isinstance(thing, (list, dict, set, deque, Random)):
         return True
     if isinstance(thing, FunctionType):
         return bool(thing.__closure__ or globals_of(thing, "STORE_GLOBAL"))
     if isinstance(thing, type):
         return is_learners(thing) and not issubclass(thing, Enum) and bool(contents(thing))
-    if isinstance(thing, Enum | ModuleType):
+    if isinstance(thing, (Enum, ModuleType)):
         return False
-    return hasattr(thing, "__dict__") and is_home_made(type(thing))
+    kind: type = type(thing)
+    return hasattr(thing, "__dict__") and is_home_made(kind)
 
 
 def is_sealed(thing: object) -> bool:
     """Could this change in ways that can't be read, as a generator does?"""
     if isinstance(thing, tuple | Enum | type):
         return False
-    has_slots = bool(getattr(thing, "__slots__", ())) and is_home_made(type(thing))
+    kind: type = type(thing)
+    has_slots = bool(getattr(thing, "__slots__", ())) and is_home_made(kind)
     return has_slots or isinstance(thing, Iterator) or not isinstance(thing, Hashable)
 
 
@@ -85,7 +87,7 @@ def refill(thing: Any, saved: Any) -> None:
 
 def members(thing: Any) -> list[tuple[object, object]]:
     """List what something refers to, each with its attribute name, key or position."""
-    if isinstance(thing, list | tuple | set | frozenset | deque):
+    if isinstance(thing, (list, tuple, set, frozenset, deque)):
         return list(enumerate(thing))
     if isinstance(thing, dict):
         return list(thing.items())

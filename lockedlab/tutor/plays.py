@@ -3,7 +3,9 @@
 from collections.abc import Callable
 from typing import Any, NoReturn
 
+from adventure import Game
 from adventure.watchdog import EndlessLoop
+from adventure.words import names
 from lockedlab.tutor import slips as common
 from lockedlab.tutor.capture import Printed
 from lockedlab.tutor.errors import explain
@@ -11,10 +13,20 @@ from lockedlab.tutor.failure import Mistake
 from lockedlab.tutor.outcome import Slips, foreseen, mentions, with_prints
 from lockedlab.tutor.values import indent, row, same, side_by_side
 
+
+def _room(game: Any) -> Any:
+    """Any game's chart tells, but a `Game` can say so without surveying its whole world."""
+    return game.current.name if isinstance(game, Game) else game.chart().here
+
+
+def _backpack(game: Any) -> list[str]:
+    return sorted(names(game.inventory) if isinstance(game, Game) else game.chart().backpack)
+
+
 # What `Play.type` can demand of the game after a move: the label, and how to read it.
 FACTS: dict[str, tuple[str, Callable[[Any], Any]]] = {
-    "room": ("the player's room", lambda game: game.chart().here),
-    "backpack": ("the backpack", lambda game: sorted(game.chart().backpack)),
+    "room": ("the player's room", _room),
+    "backpack": ("the backpack", _backpack),
     "moves": ("game.moves", lambda game: game.moves),
     "won": ("game.is_won()", lambda game: game.is_won()),
     "over": ("game.is_over()", lambda game: game.is_over()),
