@@ -1,0 +1,121 @@
+"""Turns the notebook cell that defines make_game() into a file that `lockedlab play` runs."""
+
+import ast
+import builtins
+import dis
+import re
+import sys
+from collections.abc import Iterator
+from pathlib import Path
+from types import CodeType, ModuleType
+
+from adventure import Verdict, crc32, solve
+from lockedlab.tutor import history
+from lockedlab.tutor.capture import captured
+from lockedlab.tutor.failure import Mistake, NotYet
+
+# The checksum of the rest of the file tells whether anybody has edited it.
+HEADER = "# A game for `lockedlab play`. Written by share_game, format 1, checksum {}.\n"
+DEFINES_GAME = re.compile(r"^def +make_game\b", re.MULTILINE)
+TRYING_OUT = {"Console", "check_world", "draw_map", "draw_route", "print", "share_game", "solve"}
+TAKEN_NAMES = {*sys.stdlib_module_names, "adventure", "lockedlab"}
+MOST_STATES = 5_000
+
+
+def share_game(filename: str = "my_game.py") -> None:
+    """Write the game to a file, once it is seen to work without the notebook."""
+    path = Path(filename)
+    if path.suffix != ".py" or path.stem.lower() in TAKEN_NAMES:
+        raise _refusal(
+            f"{filename!r} won't do as its name. It must end in .py, and must not be the name of "
+            'a module that Python imports. Try "my_game.py".'
+        )
+    code = _game_code()
+    verdict = _try_alone(code)
+    try:
+        if path.exists() and not _is_as_written(path):
+            raise _refusal(
+                f"{filename} is there already, with work in it that share_game didn't write. "
+                "It is left as it is. Choose another name."
+            )
+        path.write_text(HEADER.format(crc32(code)) + code, encoding="utf-8")
+    except OSError as error:
+        raise _refusal(
+            f"{filename} can't be written ({error.strerror}). Try another name."
+        ) from None
+    quoted = f'"{filename}"' if " " in filename else filename
+    print(f"Wrote {filename}. It runs without this notebook. {verdict.headline()}")
+    print("To send it, right-click it in the file list and choose Download.")
+    print(f"Your friend plays it with: lockedlab play {quoted}")
+
+
+def _refusal(reason: str) -> NotYet:
+    return NotYet(f"The game was not shared.\n\n{reason}")
+
+
+def _game_code() -> str:
+    """The latest cell that defines make_game(), without the lines that only try the game out."""
+    code = next(filter(DEFINES_GAME.search, history.cells_run()), None)
+    if code is None:
+        raise _refusal("No cell with `def make_game():` has been run. Run yours, then this one.")
+    if error := history.syntax_error(code):
+        raise _refusal(f"Python can't read line {error.lineno} of your game's cell: {error.msg}.")
+    lines, statements = code.split("\n"), ast.parse(code).body
+    needed = {n for each in statements if not _tries_out(each) for n in _line_numbers(each)}
+    unwanted = {n for each in statements for n in _line_numbers(each)} - needed
+    return "\n".join(line for n, line in enumerate(lines, 1) if n not in unwanted).strip() + "\n"
+
+
+def _line_numbers(statement: ast.stmt) -> range:
+    return range(statement.lineno, (statement.end_lineno or statement.lineno) + 1)
+
+
+def _tries_out(statement: ast.stmt) -> bool:
+    match statement:
+        case ast.Expr(value=ast.Call(func=ast.Name(id=name))):
+            return name in TRYING_OUT
+    return False
+
+
+def _try_alone(code: str) -> Verdict:
+    """Run the code with none of the notebook's variables, and let the solver play it."""
+    module = ModuleType("shared_game")
+    sys.modules[module.__name__] = module  # dataclasses look their module up here
+    try:
+        with captured():
+            compiled = compile(code, "<your game>", "exec")
+            exec(compiled, vars(module))
+            # The solver won't run every line, so the names are looked up by reading.
+            for name in _globals_read(compiled):
+                if not hasattr(module, name) and not hasattr(builtins, name):
+                    raise NameError(name=name)
+            verdict = solve(module.make_game(), MOST_STATES, shortest=False)
+    except NameError as error:
+        raise _refusal(
+            f"Your game uses `{error.name}`, which its own cell doesn't define. The file holds "
+            "that one cell, so move the definition or the import into it, and run it again."
+        ) from None
+    except NotImplementedError:
+        raise _refusal("Your game's cell is not finished: it raises NotImplementedError.") from None
+    except (Exception, Mistake) as error:
+        raise _refusal(
+            f"On its own, your game's cell fails with {type(error).__name__}: {error}\n"
+            "Mend it until the checks pass, and then share it."
+        ) from None
+    finally:
+        del sys.modules[module.__name__]
+    if verdict.outcome == "impossible":
+        raise _refusal("Your friend could never win it. check_world(make_game()) says why.")
+    return verdict
+
+
+def _globals_read(code: CodeType) -> Iterator[str]:
+    yield from (step.argval for step in dis.get_instructions(code) if step.opname == "LOAD_GLOBAL")
+    for inner in code.co_consts:
+        if isinstance(inner, CodeType):
+            yield from _globals_read(inner)
+
+
+def _is_as_written(path: Path) -> bool:
+    header, newline, code = path.read_text(encoding="utf-8", errors="replace").partition("\n")
+    return header + newline == HEADER.format(crc32(code))
