@@ -5,7 +5,7 @@ import sys
 from collections.abc import Callable
 from contextlib import ExitStack
 from types import TracebackType
-from typing import Any
+from typing import Any, TypeVar
 
 from adventure.watchdog import EndlessLoop
 from lockedlab.tutor import history
@@ -16,6 +16,7 @@ from lockedlab.tutor.outcome import Outcome
 from lockedlab.tutor.plays import Play
 from lockedlab.tutor.values import KINDS, indent, row, show
 
+T = TypeVar("T")
 PASSED = "✓"
 STUDENT_ERRORS = (Exception, EndlessLoop, SystemExit)
 
@@ -92,14 +93,14 @@ class Test:
         """Read a variable, or run its cell again with other values in the variables given."""
         variables = history.namespace()
         if name not in variables:
-            raise undefined(name)
+            raise undefined(name, is_variable=True)
         if not given:
             return Outcome([name], variables[name])
         steps = [f"{key} = {show(value)}" for key, value in given.items()]
         steps += ["# your cell runs here", name]
         cell = history.statements_behind(name, set(given))
         if cell is None:
-            raise undefined(name)
+            raise undefined(name, is_variable=True)
         trial = variables | given
         del trial[name]
         try:
@@ -107,6 +108,11 @@ class Test:
         except STUDENT_ERRORS as error:
             raise explain(error, self._check_file, indent(steps)) from None
         return Outcome(steps, trial.get(name), self._printed.take())
+
+    def named(self, name: str, value: T) -> T:
+        """Have failures show a long argument by a name that the student can look up."""
+        self._stories[id(value)] = (value, name, [])
+        return value
 
     def that(self, label: str, value: Any) -> Outcome:
         """Take any value, with words that tell the student what it is."""
@@ -142,7 +148,8 @@ class Test:
         return self._stories[id(value)][1] if id(value) in self._stories else show(value)
 
     def _name_for(self, value: Any) -> str:
-        name = re.sub(r"(?<=[a-z])(?=[A-Z])", "_", type(value).__name__).lower()
+        called = getattr(value, "__name__", type(value).__name__).replace("<lambda>", "function")
+        name = re.sub(r"(?<=[a-z])(?=[A-Z])", "_", called).lower()
         namesakes = sum(type(other) is type(value) for other, _, _ in self._stories.values())
         return f"{name}{namesakes + 1}" if namesakes else name
 

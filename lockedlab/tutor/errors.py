@@ -68,7 +68,7 @@ def explain(error: BaseException, check_file: str, lead: str = "") -> Mistake:
     return Mistake("\n\n".join(evidence), _advice(error, headline, frames))
 
 
-def undefined(name: str) -> Mistake:
+def undefined(name: str, is_variable: bool = False) -> Mistake:
     """Explain why the notebook lacks a name that a check needs."""
     evidence = f"The check needs `{name}`, and Python doesn't know that name yet."
     cells = history.cells_run()
@@ -84,12 +84,24 @@ def undefined(name: str) -> Mistake:
             )
     if history.STUB in latest or (cells and f"\n{history.STUB}" in cells[0]):
         return Mistake(evidence, STUB_LEFT)
+    if latest:
+        return Mistake(
+            evidence,
+            f"Your cell did not get as far as making `{name}`. Read the error under that cell. "
+            "If there is none, check that the line is not indented.",
+        )
     written = set(re.findall(r"\w+", " ".join(cells[:3]))) & set(history.namespace())
     if near := _closest(name, written):
         return Mistake(
             evidence,
             f"There is a `{near}`. If that is your answer, spell its name `{name}`. "
             "If not, run the cell with your answer first.",
+        )
+    if is_variable:
+        return Mistake(
+            evidence,
+            f"Your cell needs a line that starts `{name} =`, as a value that is only printed or "
+            "shown is not kept. If it has one, run that cell first.",
         )
     return Mistake(
         evidence,

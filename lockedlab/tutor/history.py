@@ -1,6 +1,7 @@
 """Looks at the cells that the student has run in this kernel."""
 
 import ast
+import linecache
 import sys
 from typing import Any
 
@@ -14,7 +15,14 @@ def namespace() -> dict[str, Any]:
 
 def cells_run() -> list[str]:
     """The code of the cells that were run, latest first, without the checks."""
-    return [code for code in reversed(namespace().get("In", [])) if "with check(" not in code]
+    cells = [code for code in namespace().get("In", []) if code] or _cells_compiled()
+    return [code for code in reversed(cells) if "with check(" not in code]
+
+
+def _cells_compiled() -> list[str]:
+    """nbval keeps no history. IPython still files each cell for tracebacks, with no file time."""
+    entries: list[Any] = list(linecache.cache.values())
+    return ["".join(entry[2]) for entry in entries if len(entry) == 4 and entry[1] is None]
 
 
 def syntax_error(code: str) -> SyntaxError | None:

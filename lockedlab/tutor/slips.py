@@ -59,7 +59,11 @@ def _text_slip(actual: str, expected: str) -> str | None:
     if actual.lower() == expected.lower():
         return "Only capital and small letters differ. Python tells them apart."
     letters = re.sub(r"\W", "", expected).lower()
-    if letters and re.sub(r"\W", "", actual).lower() == letters:
+    if (
+        letters
+        and abs(len(actual) - len(expected)) <= 2
+        and re.sub(r"\W", "", actual).lower() == letters
+    ):
         return "The words are right. Compare the punctuation and the spaces."
     if re.search(r"\{[\w.]+\}", actual) and "{" not in expected:
         return "The braces were not filled in. Is there an `f` in front of the opening quote?"

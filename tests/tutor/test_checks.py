@@ -163,6 +163,16 @@ def test_a_cell_is_run_again_with_other_inputs(judge):
     assert "got       'LAB'" in message(judge("room = 'lab'\nsign = 'LAB'", demand))
 
 
+def test_a_variable_that_was_never_set_is_explained(judge):
+    assert "only printed" in message(judge("print(4)", 'test.variable("total")'))
+    assert "Read the error" in message(judge("total = 1 / 0", 'test.variable("total")'))
+
+
+def test_a_long_argument_can_be_shown_by_its_name(judge):
+    demand = 'test.call(f, test.named("wing()", {"hall": {}})).equals(1)'
+    assert "  f(wing())\n" in message(judge("def f(world): return 2", demand))
+
+
 def test_an_expected_error_must_be_raised(judge):
     demand = "test.raises(ValueError, f).contains('bad')"
     assert passed(judge("def f(): raise ValueError('Bad code')", demand))
