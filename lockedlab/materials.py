@@ -42,14 +42,19 @@ def assignment(folder: Path, assignment_id: str) -> Path:
     return folder / assignment_id / f"{assignment_id}.ipynb"
 
 
-def files_in(folder: Path) -> dict[str, bytes]:
-    """A folder's files by their path inside it, without what Jupyter and Python leave behind."""
-    names = (path.relative_to(folder) for path in sorted(folder.rglob("*")) if path.is_file())
-    return {
-        name.as_posix(): (folder / name).read_bytes()
-        for name in names
+def names_in(folder: Path) -> list[str]:
+    """The paths of the files inside a folder, without what Jupyter and Python leave behind."""
+    found = (path.relative_to(folder) for path in folder.rglob("*") if path.is_file())
+    return sorted(
+        name.as_posix()
+        for name in found
         if not any(part.startswith((".", "__")) for part in name.parts)
-    }
+    )
+
+
+def files_in(folder: Path) -> dict[str, bytes]:
+    """The content of those files, by their path."""
+    return {name: (folder / name).read_bytes() for name in names_in(folder)}
 
 
 def support_files(released: Path) -> dict[str, bytes]:

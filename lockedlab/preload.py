@@ -1,3 +1,3 @@
 """What the course's notebooks import, for the grader to load once and let submissions read."""
 
-COURSE_MODULES = ("adventure", "adventure.console", "lockedlab.tutor")
+COURSE_MODULES = ("adventure", "adventure.console", "lockedlab.tutor", "lockedlab.tutor.capstone")

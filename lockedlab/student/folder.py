@@ -12,6 +12,7 @@ from pathlib import Path
 
 from lockedlab.cells import Notebook, read_notebook, write_notebook
 from lockedlab.errors import UserError
+from lockedlab.materials import names_in
 from lockedlab.student.copies import student_copy, with_outputs, writing
 from lockedlab.student.manifest import PRIVATE, Delivered, read_manifest, replacing, write_manifest
 
@@ -37,12 +38,7 @@ def default_folder(here: Path) -> Path:
 
 def course_files(materials: Path) -> list[str]:
     """The files that a student gets, as paths inside the materials and inside their folder."""
-    found = (path for part in PARTS for path in (materials / part).rglob("*") if path.is_file())
-    return sorted(
-        path.relative_to(materials).as_posix()
-        for path in found
-        if not any(part.startswith((".", "__")) for part in path.relative_to(materials).parts)
-    )
+    return [f"{part}/{name}" for part in PARTS for name in names_in(materials / part)]
 
 
 def update(folder: Path, materials: Path) -> Changes:
