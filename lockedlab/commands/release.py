@@ -6,6 +6,7 @@ from pathlib import Path
 from lockedlab import materials
 from lockedlab.authoring.bundle import TOP, bundle
 from lockedlab.authoring.handout import Files, handout
+from lockedlab.commands.options import add_class
 from lockedlab.errors import UserError
 from lockedlab.grading import storage
 from lockedlab.grading.assignment import prepare
@@ -16,14 +17,7 @@ from lockedlab.term.sources import find_source
 def configure(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("ids", nargs="*", metavar="ID", help="the lessons, such as 07-commands (default: all)")
-    add(
-        "--class",
-        dest="folder",
-        metavar="DIR",
-        type=Path,
-        required=True,
-        help="the class folder, which is made if it is new",
-    )
+    add_class(parser, "the class folder, which is made if it is new")
     add(
         "--output", metavar="ZIP", type=Path, help=f"where to write (default: DIR/bundle/{TOP}.zip)"
     )

@@ -2,6 +2,12 @@
 // so that building a site needs no JavaScript tools.
 (() => {
   const START_PAGE = "course/00-start.ipynb";
+  const CHANGING = [
+    "locked-lab-site.json",
+    "pyodide/pyodide-lock.json",
+    "api/contents/course/all.json",
+    "api/contents/exercises/all.json",
+  ];
   const KERNEL = { name: "python3", display_name: "Python 3", language: "python" };
   const WIDGET_VIEW = "application/vnd.jupyter.widget-view+json";
 
@@ -79,7 +85,7 @@
     const name = spare.split("/").pop();
     app.restored.then(() =>
       tell(app, `A notebook was updated. Yours is kept, and ${name} is beside it.`, [
-        { label: "Open it", callback: () => open(app, spare) },
+        { label: "Open it", commandId: "docmanager:open", args: { path: spare } },
       ]),
     );
   }
@@ -119,7 +125,8 @@
 
   async function activate(app) {
     savePortably(app.serviceManager.contents);
-    const { editions } = await fetchJson(app, "locked-lab-site.json");
+    // Fetching these afresh keeps a browser's cache from hiding new lessons, or their code.
+    const [{ editions }] = await Promise.all(CHANGING.map((path) => fetchJson(app, path)));
     addCommands(app, editions);
     // Last visit's notebooks are reopened only after this, so none is changed under an editor.
     await Promise.all(

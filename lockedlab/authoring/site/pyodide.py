@@ -48,7 +48,9 @@ NO_INSTALLER = {
     "piplite/cli.py": b"async def get_transformed_code(argv):\n"
     b"    return '''print(\"This site can't install packages.\")'''\n",
 }
-STARTUP = {"lockedlab_startup.py": b"__import__('lockedlab.authoring.site.kernel')\n"}
+STARTUP = "lockedlab_startup.py"
+# It runs among the notebook's variables, so it defines none.
+SET_UP = b"__import__('importlib').import_module('lockedlab.authoring.site.kernel').set_up()\n"
 
 
 def kernel_settings(folder_url: str) -> dict[str, object]:
@@ -59,7 +61,7 @@ def kernel_settings(folder_url: str) -> dict[str, object]:
         "disablePyPIFallback": True,
         "loadPyodideOptions": {
             "packages": KERNEL_ASKS_FOR,
-            "env": {"HOME": "/home/pyodide", "PYTHONSTARTUP": f"{site_packages}/{min(STARTUP)}"},
+            "env": {"HOME": "/home/pyodide", "PYTHONSTARTUP": f"{site_packages}/{STARTUP}"},
         },
     }
 
@@ -91,7 +93,7 @@ def runtime_files() -> Files:
 
 def python_packages() -> Files:
     """The browser's site-packages."""
-    files = package_files() | NO_INSTALLER | STARTUP
+    files = package_files() | NO_INSTALLER | {STARTUP: SET_UP}
     for wheel in sorted((EXTENSIONS / KERNEL_EXTENSION / "static" / "pypi").glob("*.whl")):
         if wheel.name.startswith(("ipykernel-", "pyodide_kernel-")):
             with zipfile.ZipFile(wheel) as archive:

@@ -1,0 +1,54 @@
+"""Searches what students are given for model answers, sample answers and hidden tests."""
+
+import io
+import json
+import re
+import zipfile
+
+from lockedlab import cells, materials
+from lockedlab.authoring.samples import ANSWERS, load_samples, solution
+
+SECRET_PART = re.compile(r"### BEGIN (?:SOLUTION|HIDDEN TESTS)\n(.*?)### END", re.DOTALL)
+SHORTEST = 80  # characters: a shorter answer may be a line that a lesson has every right to show
+
+
+def squeezed(text):
+    return "".join(text.split())
+
+
+def secrets():
+    for assignment in materials.assignment_ids(materials.solutions()):
+        for cell in solution(assignment)["cells"]:
+            for part in SECRET_PART.findall(cells.text(cell["source"])):
+                yield f"{assignment} {cells.grade_id(cell)}", part
+        for sample in load_samples(assignment):
+            if sample.kind == "right":
+                yield f"{assignment} {sample.exercise}: {sample.name}", sample.code
+
+
+def texts(files):
+    """Each file's name and text, looking inside archives and notebooks."""
+    for name, content in files.items():
+        if name.endswith((".zip", ".whl")):
+            with zipfile.ZipFile(io.BytesIO(content)) as archive:
+                yield from texts({inner: archive.read(inner) for inner in archive.namelist()})
+        elif name.endswith(".ipynb"):
+            yield name, "".join(cells.text(cell["source"]) for cell in json.loads(content)["cells"])
+        elif not name.endswith((".js", ".mjs", ".wasm", ".pyc")):
+            yield name, content.decode(errors="replace")
+
+
+def leaks(files):
+    wanted = [(label, squeezed(text)) for label, text in secrets()]
+    found = []
+    for name, text in texts(files):
+        is_marked = name.endswith(".ipynb") and "### BEGIN" in text
+        if is_marked or name.endswith(ANSWERS) or "solutions/" in name:
+            found.append(name)
+        text = squeezed(text)
+        found += [
+            f"{name}: {label}"
+            for label, secret in wanted
+            if len(secret) >= SHORTEST and secret in text
+        ]
+    return found

@@ -1,0 +1,207 @@
+"""The site in real Chromium. One module, so that one worker builds it, once."""
+
+import json
+import re
+import shutil
+from contextlib import contextmanager
+
+import pytest
+from playwright.sync_api import expect
+
+from lockedlab import cells, cli, materials
+from lockedlab.authoring.samples import load_samples, model_answers, with_answers
+from lockedlab.student.copies import code_cells
+from lockedlab.tutor.checks import PASSED
+from tests.authoring.secrets import leaks
+from tests.browser.chromium import go_without
+from tests.browser.jupyterlab import WALKTHROUGH, code_cell
+from tests.browser.test_journey import ID, marks, run
+from tests.browser.test_lessons import LESSONS, THE_END, TRACEBACK, raises_on_purpose
+from tests.site.visiting import Visit, serving
+
+pytestmark = pytest.mark.browser
+
+LESSON, EXERCISES = f"course/{ID}.ipynb", f"exercises/{ID}/{ID}.ipynb"
+ASSIGNMENTS = materials.assignment_ids(materials.root() / "exercises")
+
+
+@pytest.fixture(scope="module")
+def site(browser, tmp_path_factory):
+    """It asks for the browser so as not to be built without one."""
+    if not shutil.which("npm"):
+        go_without("The site's tests need npm, which comes with Node.js.")
+    folder = tmp_path_factory.mktemp("host") / "python-101"
+    assert cli.main(["site", "--output", str(folder)]) == 0
+    return folder
+
+
+@pytest.fixture
+def visit(site, page, tmp_path):
+    with serving(site) as address:
+        visit = Visit(page, address, tmp_path)
+        yield visit
+        page.goto("about:blank")
+    assert visit.elsewhere == []
+
+
+@contextmanager
+def served_as(site, path, change):
+    """Have the site give out a changed notebook for a while."""
+    file = site / "files" / path
+    original = file.read_bytes()
+    cells.write_notebook(changed := change(json.loads(original)), file)
+    try:
+        yield changed
+    finally:
+        file.write_bytes(original)
+
+
+def named(notebook, *names):
+    released = cells.read_notebook(materials.root() / EXERCISES)
+    ids = [cells.grade_id(cell) for cell in released["cells"]]
+    return [notebook.cells.nth(ids.index(name)) for name in names]
+
+
+def test_a_student_wins_the_lab_passes_an_exercise_comes_back_and_is_graded(visit, tmp_path):
+    page, notebook = visit.page, visit.arrive()
+    console = notebook.console(notebook.panel.locator(".jp-CodeCell").first)
+    page.keyboard.type("\n".join([*WALKTHROUGH, ""]), delay=0)
+    expect(console.locator(".ll-won")).to_have_text("You won in 10 moves.")
+    notebook.run(notebook.cells.filter(has_text="A question").last)
+    notebook.panel.get_by_role("button", name="Read its last line").click()
+    expect(notebook.panel.locator(".jp-OutputArea").filter(has_text="harm nothing")).to_be_visible()
+    notebook.save()
+
+    progress = notebook.cells.filter(has_text="show_progress()")
+    week = progress.get_by_role("row").filter(has_text="7. Commands")
+    notebook.run(progress)
+    expect(week).to_contain_text("0 of 4")
+    week.get_by_role("link", name="exercises").click()
+    expect(page.locator("#jp-main-dock-panel .lm-TabBar-tab.lm-mod-current")).to_contain_text(ID)
+    setup, answer, check = named(notebook.ready(), "setup", "dark_cellar", "dark_cellar_light")
+    walking = notebook.cells.filter(has_text="Check: all other walking")
+    model = model_answers(ID)["dark_cellar"]
+    wrong = next(sample for sample in load_samples(ID) if sample.name == "forgets to return")
+    endless = re.sub(r"(def execute.*\n)", r"\1        while True: pass\n", model)
+    notebook.run(setup)
+    for code, message in [(endless, "endless"), (wrong.code, wrong.message), (model, PASSED)]:
+        notebook.rewrite(answer, code)
+        notebook.run(answer)
+        notebook.run(check)
+        expect(check.locator(".jp-OutputArea")).to_contain_text(message)
+    notebook.run(walking)
+    expect(walking.locator(".jp-OutputArea")).to_contain_text(PASSED)
+    notebook.save()
+
+    visit.reload()
+    expect(check.locator(".jp-OutputArea")).to_contain_text(PASSED)
+    uploads = tmp_path / "uploads"
+    uploads.mkdir()
+    cells.write_notebook(notebook.save(), uploads / "browser.ipynb")
+    assert notebook.downloaded_as == f"{ID}.ipynb"
+    run(tmp_path, "lockedlab", "grade", ID, uploads, "--class", tmp_path / "class")
+    assert marks(tmp_path / "class") == {"browser": 6}
+
+    page.locator("#jp-main-dock-panel .lm-TabBar-tab").get_by_text("00-start.ipynb").click()
+    expect(notebook.panel).to_contain_text("Run this cell to play")
+    expect(notebook.panel).not_to_contain_text("model not found")
+    notebook.ready().run(progress)
+    expect(week).to_contain_text("1 of 4")
+
+
+def test_a_loop_outside_a_check_can_be_stopped_and_python_works_again(visit):
+    notebook = visit.arrive()
+    cell = notebook.panel.locator(".jp-CodeCell").nth(1)
+    output = cell.locator(".jp-OutputArea")
+    notebook.rewrite(cell, "while True:\n    print('again')")
+    notebook.run(cell)
+    expect(output).to_contain_text("Does a loop never end?")
+    notebook.rewrite(cell, "print('off we go')\nwhile True:\n    pass")
+    notebook.run(cell)
+    expect(output).to_contain_text("off we go")
+    notebook.panel.locator('[data-command="lockedlab:stop"]').click()
+    expect(visit.page.get_by_text("Python was stopped")).to_be_visible()
+    notebook.ready().rewrite(cell, "6 * 700 + 519")
+    notebook.run(cell)
+    expect(output).to_contain_text("4719")
+
+
+def test_a_rebuilt_site_brings_new_editions_and_loses_no_answer(site, page, tmp_path, monkeypatch):
+    host, course = shutil.copytree(site, tmp_path / "host" / "site"), tmp_path / "materials"
+    (host / "CNAME").write_text("the instructor's own", encoding="utf-8")
+    for part in ("course", "exercises"):
+        shutil.copytree(materials.root() / part, course / part)
+    for path in (LESSON, EXERCISES):
+        edition = cells.read_notebook(course / path)
+        edition["cells"][0]["source"] = "# A second edition"
+        cells.write_notebook(edition, course / path)
+
+    with serving(host) as address:
+        visit = Visit(page, address, tmp_path)
+        visit.open(LESSON, python=False).save()
+        notebook = visit.open(EXERCISES, python=False)
+        (answer,) = named(notebook, "drop")
+        notebook.rewrite(answer, "my_answer = 4719")
+        notebook.save()
+        page.goto("about:blank")
+
+        monkeypatch.setattr(materials, "root", lambda: course)
+        assert cli.main(["site", "--output", str(host)]) == 0
+        assert (host / "CNAME").exists()
+
+        visit.open(EXERCISES, python=False)
+        expect(answer).to_contain_text("my_answer = 4719")
+        page.get_by_role("button", name="Open it").click()
+        expect(notebook.cells.first).to_contain_text("A second edition")
+        assert "my_answer" not in json.dumps(notebook.save())
+        assert notebook.downloaded_as == f"{ID}-new.ipynb"
+
+        expect(visit.open(LESSON, python=False).cells.first).to_contain_text("A second edition")
+        expect(page.get_by_role("button", name="Open it")).to_have_count(0)
+        notebook.menu("File", "Get a Fresh Copy of This Notebook")
+        expect(page.locator(".lm-TabBar-tab").get_by_text(f"{ID}-fresh.ipynb")).to_be_visible()
+
+
+def test_the_site_holds_no_answer_or_hidden_test(site):
+    assert leaks(materials.files_in(site)) == []
+
+
+def run_to_the_end(site, visit, path, answers):
+    def with_end(notebook):
+        notebook = with_answers(notebook, answers)
+        return notebook | {"cells": [*notebook["cells"], code_cell("end", f"print({THE_END!r})")]}
+
+    with served_as(site, path, with_end) as served:
+        notebook = visit.open(path)
+        notebook.menu("Run", "Run All Cells")
+        stopped = notebook.panel.locator(".jp-OutputArea-output").filter(has_text=THE_END)
+        for index, cell in enumerate(served["cells"]):
+            if cell["cell_type"] == "code" and not raises_on_purpose(cell):
+                stopped = stopped.or_(notebook.cells.nth(index).locator(TRACEBACK))
+        expect(stopped.first).to_be_attached()
+        ran = code_cells(notebook.save())
+    for cell in ran:
+        faults = [out for out in cell["outputs"] if "ename" in out or out.get("name") == "stderr"]
+        assert bool(faults) == raises_on_purpose(cell), (cells.text(cell["source"]), faults)
+    assert THE_END in json.dumps(ran[-1]["outputs"])
+    expect(notebook.panel).not_to_contain_text("Run this cell to")
+    expect(notebook.panel).not_to_contain_text("model not found")
+    expect(notebook.panel.locator(".jupyter-widgets-error-widget, .ll-error")).to_have_count(0)
+
+
+# Lesson 10 asks the most of the browser's Python: pytest, and files.
+@pytest.mark.parametrize(
+    "lesson",
+    [
+        pytest.param(name, marks=() if name.startswith("10-") else pytest.mark.slow)
+        for name in LESSONS
+    ],
+)
+def test_a_lesson_runs_to_its_end(site, visit, lesson):
+    run_to_the_end(site, visit, f"course/{lesson}.ipynb", {})
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("name", ASSIGNMENTS)
+def test_the_model_answers_pass_every_check(site, visit, name):
+    run_to_the_end(site, visit, f"exercises/{name}/{name}.ipynb", model_answers(name))
