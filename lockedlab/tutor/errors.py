@@ -4,13 +4,13 @@ import difflib
 import linecache
 import re
 import traceback
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from types import FrameType
 
 from adventure.watchdog import EndlessLoop, is_from_notebook
 from lockedlab.tutor import history
 from lockedlab.tutor.failure import Mistake
-from lockedlab.tutor.values import ADDRESS, LONGEST_SHOWN, indent
+from lockedlab.tutor.values import ADDRESS, KINDS, LONGEST_SHOWN, indent
 
 STUB_LEFT = (
     "The line `raise NotImplementedError()` is still there. It only marks the place for your "
@@ -19,8 +19,13 @@ STUB_LEFT = (
 # The first pattern that is found in "ErrorName: its text" gives the advice.
 ADVICE = {
     r"^NotImplementedError: .*def execute": "The command has no `execute` of its own. Check the "
-    "method's spelling, and that it is indented inside the class.",
+    "method's spelling, and that its `def` stands four spaces in from `class`.",
     r"^NotImplementedError": STUB_LEFT,
+    r"^WorldError: .*can hold an Item": "A room holds `Item` objects, not their names. Hand over "
+    "the object itself.",
+    r"^WorldError: a game needs the function": "The first thing that `Game` is given must be a "
+    "world function. In a subclass, keep your own values in `self`, and don't pass them on to "
+    "super().__init__().",
     r"^WorldError": "The game refused what your code gave it. The error's text says why.",
     r"^EndlessLoop": "This looks like an endless loop, so the check stopped it. What has to "
     "change for the loop to end, and does that happen on every round?",
@@ -40,6 +45,10 @@ ADVICE = {
     r"'super' has no attribute": "`super` needs its brackets: super().",
     r"'bool' object is not callable": "That is already True or False, not a method. Leave off "
     "the brackets after it.",
+    r"object is not callable": "Brackets call a function, and what stands before them here is a "
+    "plain value. Leave them off, or see whether a variable of yours has taken a function's name.",
+    r"x not in list": "The list doesn't hold that value. If it holds objects, a name won't match "
+    "them: find the object first.",
     r"positional argument|unexpected keyword": "The call and the `def` disagree about the "
     "parameters. Compare both with the task. A method's `def` starts with `self`, and a call "
     "doesn't pass it.",
@@ -131,7 +140,7 @@ def _advice(error: BaseException, headline: str, frames: list[tuple[FrameType, i
         if re.search(pattern, headline):
             return advice
     if isinstance(error, AttributeError) and error.name:
-        return _unknown_attribute(error.name, error.obj)
+        return _unknown_attribute(error.name, error.obj, frames[-1][0].f_locals if frames else {})
     return "Your code raised this error where the task expects none. Read its text for the cause."
 
 
@@ -146,7 +155,7 @@ def _unknown_name(name: str, frame: FrameType) -> str:
     )
 
 
-def _unknown_attribute(name: str, owner: object) -> str:
+def _unknown_attribute(name: str, owner: object, variables: Mapping[str, object]) -> str:
     for parent in type(owner).__mro__[1:]:
         setup = getattr(vars(parent).get("__init__"), "__code__", None)
         if setup and name in setup.co_names and "__init__" in vars(type(owner)):
@@ -154,11 +163,14 @@ def _unknown_attribute(name: str, owner: object) -> str:
                 f"`{name}` is set up by {parent.__name__}.__init__, which has not run. "
                 "Call super().__init__(...) in your own __init__."
             )
+    for variable, value in variables.items():
+        if owner is variables.get("self") and type(value) not in KINDS and hasattr(value, name):
+            return f"`{name}` belongs to `{variable}`, not to `self`. Write `{variable}.{name}`."
     if near := _closest(name, dir(owner)):
         return f"It has no `{name}`, but it has `{near}`. One of the two is misspelt."
     if type(owner).__module__ == "__main__":
         return (
-            f"Your {type(owner).__name__} has no `{name}`. A method must be indented inside the "
-            f"class, and a value is stored with `self.{name} = ...` before it is read."
+            f"Your {type(owner).__name__} has no `{name}`. A method's `def` stands four spaces "
+            f"in from `class`, and a value is stored with `self.{name} = ...` before it is read."
         )
     return f"A {type(owner).__name__} has no `{name}`. Is this value what you think it is?"

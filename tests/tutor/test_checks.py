@@ -123,6 +123,12 @@ def test_an_endless_loop_is_stopped_with_a_message(judge, body):
         ("def double(n)\n    return 2 * n", "Python could not read your cell"),
         ("def double(number): return 2 * numbr", "Did you mean `number`?"),
         ("def double(n): return int(input())", "Nobody is at the keyboard"),
+        ("def double(n): return n()", "what stands before them here is a plain value"),
+        ("def double(n): [].remove(n)", "doesn't hold that value"),
+        (
+            "class A:\n    def f(self, game): game.real + self.real\ndef double(n): A().f(1j)",
+            "Write `game.real`",
+        ),
         ("def double(n): raise SystemExit", "tried to close Python"),
         ("def double(n): return double(n)", "keeps calling itself"),
         ("def double(n):\n    x = 1\n    return [][n]", "line 3 of its cell:\n\n    return [][n]"),
