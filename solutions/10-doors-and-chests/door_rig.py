@@ -1,6 +1,7 @@
 """Runs a class of tests on a sound door and on broken ones. Keep this file beside the notebook."""
 
 import inspect
+import re
 import traceback
 from dataclasses import dataclass
 
@@ -13,6 +14,14 @@ SPOON = Item("spoon", "It fits none of them.")
 EMPTY, WRONG_ITEMS, KEY_FIRST, KEY_LATER = "empty", "wrong items", "key first", "key later"
 NO_KEY = (EMPTY, WRONG_ITEMS)
 WITH_KEY = (KEY_FIRST, KEY_LATER)
+BACKPACK_WORDS = {
+    NO_KEY: " without the key",
+    WITH_KEY: " with the key",
+    (WRONG_ITEMS,): " with a backpack that holds something, but not the key",
+    (KEY_LATER,): " with a backpack in which the key is not the first item",
+}
+# Goes into the diary of a broken door when its fault shows.
+WENT_WRONG = "went wrong"
 
 
 @dataclass(frozen=True)
@@ -42,6 +51,10 @@ def rigged(works, method, fault, diary):
 
     def call(*args, **kwargs):
         given = [*args, *kwargs.values()]
+        if given and isinstance(given[0], Item):
+            raise TypeError(
+                "a backpack is a list. Put square brackets round the item, as in [KEY]."
+            )
         before = works.state.value
         reply = getattr(works, method)(*args, **kwargs)
         diary.append(f"door.{method}({', '.join(map(repr, given))})  leaves it {works.state}")
@@ -49,6 +62,7 @@ def rigged(works, method, fault, diary):
         its_moment = (method, before) == (fault.method, fault.before)
         if not its_moment or kind_of(backpack, works) not in fault.backpacks:
             return reply
+        diary.append(WENT_WRONG)
         if fault.after:
             works.latch.state = State(fault.after)
         if fault.eats_key and isinstance(backpack, list):
@@ -76,10 +90,11 @@ def tests_in(test_class):
     return [name for name in dir(test_class) if name.startswith("test")]
 
 
-def first_failure(test_class, fault):
+def first_failure(test_class, fault, diaries):
     """Run each test as pytest would. Give the name, error and diary of the first that fails."""
     for name in tests_in(test_class):
         diary = []
+        diaries.append(diary)
         method = getattr(test_class(), name)
         wanted = inspect.signature(method).parameters
         try:
@@ -98,7 +113,7 @@ def must_pass_a_sound_door(test, test_class):
         f"  {test_class.__name__} has no tests.",
         "A test is a method, indented inside the class, whose name starts with `test`.",
     )
-    failure = first_failure(test_class, NO_FAULT)
+    failure = first_failure(test_class, NO_FAULT, [])
     if failure is None:
         return
     name, error, diary = failure
@@ -113,11 +128,33 @@ def must_pass_a_sound_door(test, test_class):
         raise error
     lines = [step.line for step in traceback.extract_tb(error.__traceback__) if step.name == name]
     steps = "".join(f"\n  {step}" for step in [*diary, *(f"{line}  fails" for line in lines)])
-    test.require(
-        False,
-        f"{name} fails on a sound door:\n{steps}",
-        "A test that fails on a sound door proves nothing about a broken one. Compare what it "
-        "asserts with the rules in the task. A state is a member such as State.OPEN, not text.",
+    advice = (
+        "A test that fails on a sound door proves nothing about a broken one. Above is all that "
+        "it did to the door. Compare that, and what it asserts, with the rules in the task."
+    )
+    if re.search(r"""\.state\b[^.,]*["']""", "".join(lines)):
+        advice += " A state is a member such as State.OPEN, not text."
+    test.require(False, f"{name} fails on a sound door:\n{steps}", advice)
+
+
+def why_missed(fault, diaries):
+    """Tell apart tests that never had the broken door, never tried its fault, or didn't look."""
+    if not any(diaries):
+        return "No test calls make_door(...). A door that you make yourself is never a broken one."
+    claim = "exactly which state it is in"
+    if fault.reply:
+        claim = "what is in the reply"
+    if fault.eats_key:
+        claim = "that the key is still in the very list that you passed"
+    if any(WENT_WRONG in diary for diary in diaries):
+        return (
+            f"The door did go wrong in a test, but nothing noticed. Straight after the call of "
+            f"{fault.method}(), `assert` {claim}. A comparison without `assert` can't fail a test."
+        )
+    return (
+        f"Make a door that is {fault.before}, call its {fault.method}()"
+        f"{BACKPACK_WORDS.get(fault.backpacks, '')}, and `assert` {claim}. If you wrote that "
+        "test and it isn't listed, give it a name of its own that starts with `test`."
     )
 
 
@@ -126,11 +163,11 @@ def must_catch(test, test_class, *faults):
     must_pass_a_sound_door(test, test_class)
     for fault in faults:
         passed = "".join(f"\n  {name}  passed" for name in tests_in(test_class))
+        diaries = []
+        failure = first_failure(test_class, fault, diaries)
         test.require(
-            first_failure(test_class, fault),
+            failure,
             f"A broken door got past your tests: {fault.story}.\n{passed}",
-            f"Make a door that is {fault.before}, call its {fault.method}(), and `assert` what "
-            "the rule promises. If you wrote that test and it isn't listed, give it a name of "
-            "its own that starts with `test`.",
+            why_missed(fault, diaries),
         )
         must_pass_a_sound_door(test, test_class)
