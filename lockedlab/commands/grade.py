@@ -1,39 +1,42 @@
-"""`lockedlab grade`: turns uploads into marks, feedback pages and a CSV file."""
+"""`lockedlab grade`: turns a platform's download into marks, feedback pages and a report."""
 
 import argparse
-import difflib
 import math
+from contextlib import nullcontext
 from pathlib import Path
 
-from lockedlab import materials
+from lockedlab.commands.options import add_assignment, add_class
 from lockedlab.errors import UserError
 from lockedlab.grading.classfolder import ClassFolder
-from lockedlab.grading.pipeline import grade_class
 from lockedlab.grading.running import Settings
 from lockedlab.grading.submitted import student_folders
-from lockedlab.grading.summary import summary
-from lockedlab.grading.uploads import Upload, read_folder
-from lockedlab.grading.versions import version_of
+from lockedlab.platforms.downloads import open_download
+from lockedlab.platforms.sheets import read_sheet
 from lockedlab.preload import COURSE_MODULES
+from lockedlab.term.grade import grade
+from lockedlab.term.sources import find_source
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
-    add("assignment", metavar="ID", help="the assignment, such as 07-commands")
+    add_assignment(parser)
     add(
         "uploads",
         metavar="UPLOADS",
         type=Path,
         nargs="?",
-        help="a folder of STUDENT.ipynb or STUDENT/any.ipynb; leave it out to regrade the class",
+        help="a platform's zip, or a folder of STUDENT.ipynb or STUDENT/any.ipynb; "
+        "leave it out to regrade the class",
     )
+    add_class(parser, "the class folder, which is made if it is new")
     add(
-        "--class",
-        dest="folder",
-        metavar="DIR",
+        "--roster",
+        metavar="SHEET",
         type=Path,
-        required=True,
-        help="the class folder, which is made if it is new",
+        action="append",
+        default=[],
+        help="the platform's grade sheet or a CSV of students, to see who is missing; "
+        "the class remembers it",
     )
     add(
         "--pick",
@@ -58,27 +61,21 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def run(options: argparse.Namespace) -> int:
     folder, assignment = ClassFolder(options.folder), options.assignment
     settings, picks = _settings(options), _picks(options.pick)
-    source = _source(folder, assignment)
-    uploads = _uploads(folder, assignment, options.uploads)
-    versions = {"game": version_of("adventure"), "tutor": version_of("lockedlab.tutor")}
+    source = find_source(folder, assignment)
+    path = _uploads(folder, assignment, options.uploads)
     try:
-        folder.adopt(assignment, source)
-        outcome = grade_class(
-            folder,
-            assignment,
-            uploads,
-            settings,
-            versions=versions,
-            picks=picks,
-            force=options.force,
-        )
+        rosters = [read_sheet(sheet) for sheet in options.roster]
+        with open_download(path) if path else nullcontext() as download:
+            folder.adopt(assignment, source)
+            graded = grade(
+                folder, assignment, download, rosters, settings, picks=picks, force=options.force
+            )
     except OSError as error:
         raise UserError(
             f"{error}. Put that right and run this again: what is graded so far is kept."
         ) from None
-    print(summary(outcome))
-    print(f"Marks: {outcome.sheet}\nFeedback: {folder.root / 'feedback'}")
-    return 1 if any(record.status == "failed" for record in outcome.records) else 0
+    print(f"{graded.summary}\nReport: {graded.report}")
+    return int(graded.failed)
 
 
 def _settings(options: argparse.Namespace) -> Settings:
@@ -104,30 +101,13 @@ def _picks(given: list[str]) -> dict[str, str]:
     return dict(pick.split("=", 1) for pick in given)
 
 
-def _source(folder: ClassFolder, assignment: str) -> Path:
-    """The class's own copy of an assignment, or else the course's."""
-    if folder.source(assignment).is_dir():
-        return folder.source(assignment)
-    course = materials.assignment_ids(materials.solutions())
-    if assignment in course:
-        return materials.solutions() / assignment
-    known = sorted({*course, *folder.assignments()})
-    near = [name for name in known if assignment in name] or difflib.get_close_matches(
-        assignment, known
-    )
-    fix = f"Did you mean {near[0]}?" if near else f"There are: {', '.join(known)}."
-    raise UserError(
-        f"there is no assignment {assignment!r}. {fix} "
-        f"One of your own goes in {folder.source(assignment)}."
-    )
-
-
-def _uploads(folder: ClassFolder, assignment: str, path: Path | None) -> list[Upload]:
+def _uploads(folder: ClassFolder, assignment: str, path: Path | None) -> Path | None:
+    """The download, or None to grade what the class has."""
     if path is not None and path.resolve() != (folder.root / "submitted").resolve():
-        return read_folder(path)
+        return path
     if not folder.originals(assignment).is_dir() and not any(student_folders(folder, assignment)):
         raise UserError(
             f"{folder.root} has no submissions of {assignment} yet. "
-            "Give the folder of uploads after the assignment's id."
+            "Give the platform's download, or a folder of uploads, after the assignment's id."
         )
-    return []
+    return None

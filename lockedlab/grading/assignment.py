@@ -46,7 +46,7 @@ def prepare(folder: ClassFolder, assignment: str, *, force: bool = False) -> Ass
     path = source_notebook(folder, assignment)
     inputs = [path, folder.config, folder.root / "autotests.yml", path.with_name("autotests.yml")]
     key = [path.name, *(storage.digest(storage.read(each) or b"") for each in inputs)]
-    store = folder.records(assignment).with_name(f"{assignment}.json")
+    store = _store(folder, assignment)
     stored = storage.load(store)
     release = folder.release(assignment)
     if force or stored is None or stored["key"] != key or not (release / path.name).exists():
@@ -69,6 +69,16 @@ def prepare(folder: ClassFolder, assignment: str, *, force: bool = False) -> Ass
         [path.name, graded, {name: storage.digest(content) for name, content in files.items()}]
     )
     return Assignment(assignment, path.stem, stored["course_id"], template, files, digest)
+
+
+def prepared_template(folder: ClassFolder, assignment: str) -> Template:
+    """An assignment as it was last prepared, whatever has happened to its source since."""
+    stored = storage.load(_store(folder, assignment))
+    return Template(stored["master"]) if stored else prepare(folder, assignment).template
+
+
+def _store(folder: ClassFolder, assignment: str) -> Path:
+    return folder.records(assignment).with_name(f"{assignment}.json")
 
 
 def notebook_bytes(notebook: cells.Notebook) -> bytes:

@@ -101,7 +101,7 @@ def render(assignment: str, record: Record, marks: Marks | None) -> str:
         sections=sections,
         score=marks.score + sum(line.score for line in record.adjustments),
         maximum=marks.maximum + sum(line.maximum for line in record.adjustments),
-        unmarked=marks.unmarked,
+        unmarked=any(map(record.counts, marks.unmarked)),
     )
 
 

@@ -1,10 +1,8 @@
 """Grades one assignment of a class, from uploads to gradebook, feedback and CSV."""
 
 import platform
-import time
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
-from pathlib import Path
 from types import MappingProxyType
 
 from tqdm import tqdm
@@ -34,13 +32,10 @@ NOTHING: Mapping[str, str] = MappingProxyType({})
 class Outcome:
     """The whole class after a run. `before` and `after` have the marks of those who have any."""
 
-    assignment: str
     records: list[Record]
     before: dict[str, Marks]
     after: dict[str, Marks]
     unchanged: int
-    seconds: float
-    sheet: Path
 
 
 def grade_class(
@@ -61,7 +56,6 @@ def grade_class(
     the tests lean on. `picks` has the file to grade by student, `force` runs everything again, and
     `adjust` adds lines to feedback pages. `say` gets what can't wait for the end.
     """
-    started = time.monotonic()
     source_notebook(folder, assignment_id)
     folder.create()
     settings = replace(settings, private=(*settings.private, str(folder.root)))
@@ -95,16 +89,7 @@ def grade_class(
         records = [ledger.records[student] for student in histories]
         exercises = [slot.grade_id for slot in assignment.template.exercises]
         write_sheet(folder.sheet(assignment_id), exercises, records, ledger.marks)
-    unchanged, seconds = len(records) - len(due), time.monotonic() - started
-    return Outcome(
-        assignment_id,
-        records,
-        before,
-        ledger.marks,
-        unchanged,
-        seconds,
-        folder.sheet(assignment_id),
-    )
+    return Outcome(records, before, ledger.marks, unchanged=len(records) - len(due))
 
 
 def _run(due: list[Submission], runner: Runner, ledger: Ledger, versions: dict[str, str]) -> None:

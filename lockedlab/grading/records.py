@@ -22,11 +22,15 @@ class Doubt:
 
 @dataclass(frozen=True)
 class Adjustment:
-    """A line under the marks, such as a late penalty, and what it adds to the total and maximum."""
+    """A line under the marks, such as a late penalty, and what it adds to the total and maximum.
+
+    `cancels` has the ids of cells that no longer count, and so wait for no mark.
+    """
 
     text: str
     score: float = 0
     maximum: float = 0
+    cancels: list[str] = field(default_factory=list)
 
 
 @dataclass
@@ -59,6 +63,9 @@ class Record:
     @property
     def name(self) -> str:
         return f"{self.first_name} {self.last_name}".strip()
+
+    def counts(self, cell: str) -> bool:
+        return not any(cell in line.cancels for line in self.adjustments)
 
     @property
     def attention(self) -> list[str]:

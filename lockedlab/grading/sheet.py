@@ -29,14 +29,20 @@ def write_sheet(
         status: str = record.status
         totals, scores = ["", ""], {}
         if record.status == "graded" and (own := marks.get(record.student)):
-            status = "needs marking" if own.unmarked else status
-            totals = [number(own.score), number(own.maximum)]
+            status = "needs marking" if any(map(record.counts, own.unmarked)) else status
+            totals = [
+                number(own.score + sum(line.score for line in record.adjustments)),
+                number(own.maximum + sum(line.maximum for line in record.adjustments)),
+            ]
             for exercise in record.exercises:
                 cells = [own.cells[cell.id] for cell in exercise.cells if cell.id in own.cells]
                 if not any(cell.unmarked for cell in cells):
                     scores[exercise.id] = number(sum(cell.score for cell in cells))
         who = map(as_text, [record.student, record.last_name, record.first_name])
-        notes = as_text(" | ".join([*record.attention, *record.repairs, *record.incidents]))
+        adjusted = [line.text for line in record.adjustments]
+        notes = as_text(
+            " | ".join([*record.attention, *adjusted, *record.repairs, *record.incidents])
+        )
         rows.writerow([*who, status, *totals, *(scores.get(name, "") for name in exercises), notes])
     try:
         # Without the byte-order mark, Excel misreads names with accents.

@@ -1,4 +1,4 @@
-"""What students hand in, and the reader for a plain folder of it."""
+"""What students hand in, and the names under which it is safe to keep."""
 
 import re
 import unicodedata
@@ -7,7 +7,6 @@ from dataclasses import dataclass
 from datetime import datetime
 from pathlib import Path
 
-from lockedlab.errors import UserError
 from lockedlab.grading.storage import digest
 
 CHECKPOINTS = ".ipynb_checkpoints"
@@ -80,34 +79,6 @@ def files_in(folder: Path, prefix: str = "") -> Iterator[UploadedFile]:
             yield from files_in(path, f"{prefix}{path.name}/")
         elif path.is_file():
             yield UploadedFile(prefix + path.name, path)
-
-
-def read_folder(folder: Path) -> list[Upload]:
-    """The uploads in a folder laid out as `STUDENT/any.ipynb` or `STUDENT.ipynb`."""
-    if not folder.is_dir():
-        state = "is not a folder" if folder.exists() else "does not exist"
-        raise UserError(
-            f"{folder} {state}. Give a folder that holds STUDENT.ipynb or STUDENT/any.ipynb."
-        )
-    files: dict[str, list[UploadedFile]] = {}
-    problems: dict[str, str] = {}
-    for path in sorted(folder.iterdir()):
-        if _is_clutter(path) or (path / "gradebook.db").exists():
-            continue
-        student = path.name if path.is_dir() else re.sub(r"(?i)\.ipynb$", "", path.stem)
-        own = files.setdefault(student, [])
-        try:
-            if path.is_symlink():
-                problems[student] = "the upload is a link; put the file itself in its place"
-            elif path.is_dir():
-                own += files_in(path)
-            elif path.is_file():
-                own.append(UploadedFile(path.name, path))
-        except OSError as error:
-            problems[student] = f"the upload could not be read: {error.strerror}"
-    if not files:
-        raise UserError(f"{folder} is empty. Put STUDENT.ipynb or STUDENT/any.ipynb in it.")
-    return [Upload(name, own, problem=problems.get(name, "")) for name, own in files.items()]
 
 
 def _is_clutter(path: Path) -> bool:

@@ -5,7 +5,7 @@ from datetime import UTC, datetime
 from functools import cached_property
 
 from lockedlab import cells
-from lockedlab.grading import storage
+from lockedlab.grading.assignment import prepared_template
 from lockedlab.grading.gradebook import Marks
 from lockedlab.grading.records import Adjustment, Record
 from lockedlab.grading.template import Template
@@ -35,8 +35,7 @@ class Judge:
 
     @cached_property
     def template(self) -> Template:
-        stored = self.cohort.folder.records(self.assignment).with_name(f"{self.assignment}.json")
-        return Template((storage.load(stored) or {})["master"])
+        return prepared_template(self.cohort.folder, self.assignment)
 
     @cached_property
     def parts(self) -> dict[str, set[str]]:
@@ -98,7 +97,8 @@ class Judge:
         if gone:
             names = ", ".join(name for name in self.rules.drop if name in self.parts)
             score, maximum = sum(m.score for m in gone), sum(m.maximum for m in gone)
-            lines.append(Adjustment(f"Dropped for the whole class: {names}", -score, -maximum))
+            text = f"Dropped for the whole class: {names}"
+            lines.append(Adjustment(text, -score, -maximum, sorted(self.dropped)))
         standing = self.standing(record.student, marks, record.submitted_at, record)
         if standing.status is Status.EXCUSED:
             lines.append(Adjustment("You are excused from this assignment, so it doesn't count."))

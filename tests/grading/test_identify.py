@@ -5,7 +5,6 @@ import json
 import pytest
 
 from lockedlab.grading import reading
-from lockedlab.grading.summary import summary
 from lockedlab.grading.uploads import Upload, UploadedFile
 from tests.grading import plain
 from tests.grading.classroom import NOTEBOOK, Classroom
@@ -86,7 +85,7 @@ def graded(tmp_path_factory):
     room = Classroom(tmp_path_factory.mktemp("identify") / "fall")
     everyone = USABLE | {name: files for name, (files, _) in UNUSABLE.items()}
     everyone["blank"] = {NOTEBOOK: BLANK}
-    room.outcome = room.grade(
+    room.grade(
         *(
             Upload(name, [UploadedFile(*file) for file in files.items()])
             for name, files in everyone.items()
@@ -116,7 +115,7 @@ def test_what_was_done_to_find_it_is_in_the_feedback_and_the_sheet(graded, name)
 def test_an_unusable_upload_is_listed_with_its_cause_and_has_no_mark(graded, name):
     record, row = graded.records[name], graded.sheet()[name]
     assert UNUSABLE[name][1] in record.cause
-    assert record.cause in summary(graded.outcome)
+    assert record.attention == [record.cause]
     assert (row["status"], row["score"], row["notes"]) == ("unusable", "", record.cause)
     assert name not in graded.scores
     assert "This is not a mark of 0" in graded.page(name)
@@ -124,4 +123,4 @@ def test_an_unusable_upload_is_listed_with_its_cause_and_has_no_mark(graded, nam
 
 def test_a_blank_notebook_gets_0_and_is_pointed_out(graded):
     assert graded.scores["blank"] == 0
-    assert "may be the blank original" in summary(graded.outcome)
+    assert "may be the blank original" in graded.records["blank"].attention[0]

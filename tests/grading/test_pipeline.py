@@ -12,7 +12,6 @@ from lockedlab.grading.assignment import prepare
 from lockedlab.grading.feedback import Adjustment, write_feedback
 from lockedlab.grading.records import load_records
 from lockedlab.grading.running import Run, Runner
-from lockedlab.grading.summary import summary
 from lockedlab.grading.uploads import Upload, UploadedFile
 from tests.grading import plain
 from tests.grading.classroom import NOTEBOOK, upload
@@ -40,8 +39,7 @@ def test_marks_reach_the_gradebook_the_sheet_and_the_records(room):
         "",
     ]
     assert load_records(room.folder, "ps1") == outcome.records
-    assert "2 of 2 graded" in summary(outcome)
-    assert "Mean 5.5 of 12" in summary(outcome)
+    assert {name: marks.score for name, marks in outcome.after.items()} == {"ann": 9, "bob": 2}
 
 
 def test_only_what_could_have_changed_is_run_again(room):
@@ -54,7 +52,7 @@ def test_only_what_could_have_changed_is_run_again(room):
     assert room.grade(versions={"game": "2"}, settings=Settings(cpu_seconds=4)).unchanged == 0
     (room.folder.source("ps1") / "words.txt").write_bytes(b"lamp")
     outcome = room.grade(versions={"game": "2"}, settings=Settings(cpu_seconds=4))
-    assert "ann  9 -> 6" in summary(outcome)
+    assert (outcome.before["ann"].score, outcome.after["ann"].score) == (9, 6)
 
 
 def test_a_deleted_gradebook_is_filled_again_from_the_records(room):
@@ -152,7 +150,7 @@ def test_an_override_that_a_regrade_overtakes_is_pointed_out_until_it_is_resolve
     room.set_source(source)
     room.grade(upload("bob", answered(RIGHT | {"why": "No idea."})))
     room.mark("bob", "style", 1)
-    said = summary(room.grade())
+    said = " ".join(why for record in room.grade().records for why in record.attention)
     assert "mark of 1 for double_negative stands, but its automatic score went from 0 to 2" in said
     assert "mark of 2 for why stands, but the answer has changed" in said
     assert room.records["cy"].doubts == []
