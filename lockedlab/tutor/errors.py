@@ -29,8 +29,8 @@ ADVICE = {
     r"^WorldError": "The game refused what your code gave it. The error's text says why.",
     r"^EndlessLoop": "This looks like an endless loop, so the check stopped it. What has to "
     "change for the loop to end, and does that happen on every round?",
-    r"^RecursionError": "A function keeps calling itself and never finishes. To run the parent "
-    "class's version of a method, call it on `super()`, not on `self`.",
+    r"^RecursionError": "A function keeps calling itself and never finishes. If it is a method "
+    "that wants its parent's version, call it on `super()`, not on `self`.",
     r"^SystemExit": "Your code tried to close Python. Use `return` to leave a function.",
     r"^UnboundLocalError": "That variable is read before this function has given it a value. "
     "Set it first, on every way through the function.",
@@ -49,9 +49,15 @@ ADVICE = {
     "plain value. Leave them off, or see whether a variable of yours has taken a function's name.",
     r"x not in list": "The list doesn't hold that value. If it holds objects, a name won't match "
     "them: find the object first.",
+    r"(?<!>)\.\w+\(\) .*(positional argument|unexpected keyword)": "The call and the `def` "
+    "disagree about the parameters. A method's `def` starts with `self`, and a call doesn't pass "
+    "it. Compare both with the task.",
     r"positional argument|unexpected keyword": "The call and the `def` disagree about the "
-    "parameters. Compare both with the task. A method's `def` starts with `self`, and a call "
-    "doesn't pass it.",
+    "parameters. Compare both with the task.",
+    r"has no setter": "A property is worked out each time that it is read, so it can't be given "
+    "a value. Store the value under another name.",
+    r"'(method|function)' object": "A function stands here in place of its result. Put brackets "
+    "after its name to call it.",
     r"^TypeError": "A value is not of the type that this line needs. Print the values in it to "
     "see what they are.",
     r"^ValueError": "A value has the right type, but this line can't use it. Print it to see "
@@ -136,6 +142,10 @@ def _closest(name: str, names: Iterable[str]) -> str | None:
 def _advice(error: BaseException, headline: str, frames: list[tuple[FrameType, int]]) -> str:
     if type(error) is NameError and error.name:
         return _unknown_name(error.name, frames[-1][0])
+    if type(error) is UnboundLocalError and frames:
+        name = str(error).partition("'")[2].partition("'")[0]
+        if hasattr(frames[-1][0].f_locals.get("self"), name):
+            return _unknown_name(name, frames[-1][0])
     for pattern, advice in ADVICE.items():
         if re.search(pattern, headline):
             return advice
@@ -147,7 +157,8 @@ def _advice(error: BaseException, headline: str, frames: list[tuple[FrameType, i
 def _unknown_name(name: str, frame: FrameType) -> str:
     if hasattr(frame.f_locals.get("self"), name):
         return f"`{name}` belongs to the object, so write `self.{name}`."
-    if near := _closest(name, [*frame.f_locals, *frame.f_globals, *frame.f_builtins]):
+    built_in = frame.f_builtins if not name.isupper() else {}
+    if near := _closest(name, [*frame.f_locals, *frame.f_globals, *built_in]):
         return f"Python doesn't know the name `{name}`. Did you mean `{near}`?"
     return (
         f"Python doesn't know the name `{name}`. If it is meant as text, put quotes round it. "
@@ -170,7 +181,7 @@ def _unknown_attribute(name: str, owner: object, variables: Mapping[str, object]
         return f"It has no `{name}`, but it has `{near}`. One of the two is misspelt."
     if type(owner).__module__ == "__main__":
         return (
-            f"Your {type(owner).__name__} has no `{name}`. A method's `def` stands four spaces "
-            f"in from `class`, and a value is stored with `self.{name} = ...` before it is read."
+            f"Your {type(owner).__name__} has no `{name}`. If that is a method, its `def` stands "
+            f"four spaces in from `class`. If it is a value, store it first: `self.{name} = ...`"
         )
     return f"A {type(owner).__name__} has no `{name}`. Is this value what you think it is?"

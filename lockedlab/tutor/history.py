@@ -28,7 +28,7 @@ def _cells_compiled() -> list[str]:
 def syntax_error(code: str) -> SyntaxError | None:
     """What keeps Python from reading a cell, if anything."""
     try:
-        ast.parse(code)
+        compile(code, "<your cell>", "exec", ast.PyCF_ALLOW_TOP_LEVEL_AWAIT)
     except SyntaxError as error:
         return error
     return None
