@@ -54,9 +54,24 @@ class Prints:
         builtins.input = self.before(builtins.input)  # the kernel sets it anew for each cell
 
 
+async def run_cell(kernel: Any, code: str) -> dict[str, Any]:
+    """Show an error that a lesson makes on purpose, but don't report it as one.
+
+    JupyterLite would drop the cells that are waiting, though the page has asked it not to.
+    """
+    reply: dict[str, Any] = await type(kernel).run(kernel, code)
+    if reply["status"] == "ok" or kernel.get_parent()["content"].get("stop_on_error", True):
+        return reply
+    sys.modules["pyodide_kernel"].stderr_stream.publish_stream_callback(
+        "stderr", "\n".join(reply["traceback"])
+    )
+    return {"status": "ok", "payload": reply["payload"]}
+
+
 def set_up() -> None:
     kernel = sys.modules["pyodide_kernel"]
     shell, prints = kernel.ipython_shell_app.shell, Prints()
+    shell.kernel.run = partial(run_cell, shell.kernel)
     shell.Completer.use_jedi = False
     sys.dont_write_bytecode = True  # no __pycache__ among the student's files
     for stream in (kernel.stdout_stream, kernel.stderr_stream):
