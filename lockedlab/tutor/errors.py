@@ -40,13 +40,18 @@ ADVICE = {
     r"^ZeroDivisionError": "Something was divided by zero. Which value can be 0 here?",
     r"NoneType": "A value here is None. That is what a search gives when it finds nothing, and "
     "what a function gives when it has no `return`. Deal with that case first.",
+    r'concatenate str \(not "list"': "`+` can't join text and a whole list. Add the list's "
+    "items one at a time.",
+    r"not supported between instances of '(str|int)' and '(str|int)'": "Text can't be compared "
+    "with a number. Did you mean its len(), or int()?",
     r"can only concatenate str|for \+=?: '(int|float)' and 'str'": "`+` can't join text and a "
     "number. Convert one with str() or int(), or use an f-string.",
     r"'super' has no attribute": "`super` needs its brackets: super().",
     r"'bool' object is not callable": "That is already True or False, not a method. Leave off "
     "the brackets after it.",
-    r"object is not callable": "Brackets call a function, and what stands before them here is a "
-    "plain value. Leave them off, or see whether a variable of yours has taken a function's name.",
+    r"object is not callable": "Round brackets call a function, and what stands before them here is "
+    "a plain value. An index needs square brackets, and a plain value none. Or has a variable of "
+    "yours taken a function's name?",
     r"x not in list": "The list doesn't hold that value. If it holds objects, a name won't match "
     "them: find the object first.",
     r"(?<!>)\.\w+\(\) .*(positional argument|unexpected keyword)": "The call and the `def` "

@@ -15,7 +15,8 @@ def no_result(name: str, printed: str) -> str:
         )
     return (
         f"Your {name}() returned None, as a function does when it ends without a `return`. "
-        "Does every way through it reach a `return` with a value?"
+        "Does every way through it reach a `return` with a value? A method that changes a list, "
+        "such as .append(), gives None too."
     )
 
 
@@ -32,6 +33,8 @@ def near_miss(actual: Any, expected: Any) -> str | None:
         )
     if type(expected) is str and type(actual) in (int, float) and str(actual) == expected:
         return "That looks right, but it is a number, and it should be text. str() converts it."
+    if type(actual) is tuple and isinstance(expected, str | int | float):
+        return "That is several values, and it should be one. A comma keeps values apart."
     if expected is not None and actual is not None and type(actual) is not type(expected):
         numbers = {type(actual), type(expected)} == {int, float}
         return None if numbers else f"That is {kind(actual)}, and it should be {kind(expected)}."
@@ -52,10 +55,8 @@ def last_resort(actual: Any, expected: Any) -> str:
 
 def _text_slip(actual: str, expected: str) -> str | None:
     if actual.split() == expected.split() or actual.replace(" ", "") == expected.replace(" ", ""):
-        return (
-            "Only spaces or line breaks differ. Look closely between the quotes: "
-            "\\n stands for a new line."
-        )
+        breaks = " \\n stands for a new line." if "\n" in actual + expected else ""
+        return f"Only spaces or line breaks differ. Look closely between the quotes.{breaks}"
     if actual.lower() == expected.lower():
         return "Only capital and small letters differ. Python tells them apart."
     letters = re.sub(r"\W", "", expected).lower()
