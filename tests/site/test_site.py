@@ -16,12 +16,16 @@ from tests.authoring.secrets import leaks
 from tests.browser.chromium import go_without
 from tests.browser.jupyterlab import WALKTHROUGH, code_cell
 from tests.browser.test_journey import ID, marks, run
-from tests.browser.test_lessons import LESSONS, THE_END, TRACEBACK, raises_on_purpose
+from tests.browser.test_lessons import LESSONS, THE_END, raises_on_purpose
 from tests.site.visiting import Visit, serving
 
 pytestmark = pytest.mark.browser
 
 LESSON, EXERCISES = f"course/{ID}.ipynb", f"exercises/{ID}/{ID}.ipynb"
+ALL_WIDGETS_LIVE = """() =>
+    !document.querySelector(".jupyter-widgets-error-widget, .ll-error") &&
+    [...document.querySelectorAll(".jp-OutputArea-output")].every(
+        (output) => !/Run this cell to|Loading widget|model not found/.test(output.textContent))"""
 ASSIGNMENTS = materials.assignment_ids(materials.root() / "exercises")
 
 
@@ -49,9 +53,9 @@ def served_as(site, path, change):
     """Have the site give out a changed notebook for a while."""
     file = site / "files" / path
     original = file.read_bytes()
-    cells.write_notebook(changed := change(json.loads(original)), file)
+    cells.write_notebook(change(json.loads(original)), file)
     try:
-        yield changed
+        yield
     finally:
         file.write_bytes(original)
 
@@ -171,22 +175,15 @@ def run_to_the_end(site, visit, path, answers):
         notebook = with_answers(notebook, answers)
         return notebook | {"cells": [*notebook["cells"], code_cell("end", f"print({THE_END!r})")]}
 
-    with served_as(site, path, with_end) as served:
+    with served_as(site, path, with_end):
         notebook = visit.open(path)
-        notebook.menu("Run", "Run All Cells")
-        stopped = notebook.panel.locator(".jp-OutputArea-output").filter(has_text=THE_END)
-        for index, cell in enumerate(served["cells"]):
-            if cell["cell_type"] == "code" and not raises_on_purpose(cell):
-                stopped = stopped.or_(notebook.cells.nth(index).locator(TRACEBACK))
-        expect(stopped.first).to_be_attached()
+        notebook.run_all()
         ran = code_cells(notebook.save())
     for cell in ran:
         faults = [out for out in cell["outputs"] if "ename" in out or out.get("name") == "stderr"]
         assert bool(faults) == raises_on_purpose(cell), (cells.text(cell["source"]), faults)
     assert THE_END in json.dumps(ran[-1]["outputs"])
-    expect(notebook.panel).not_to_contain_text("Run this cell to")
-    expect(notebook.panel).not_to_contain_text("model not found")
-    expect(notebook.panel.locator(".jupyter-widgets-error-widget, .ll-error")).to_have_count(0)
+    visit.page.wait_for_function(ALL_WIDGETS_LIVE, polling=500)
 
 
 # Lesson 10 asks the most of the browser's Python: pytest, and files.

@@ -9,6 +9,12 @@ from urllib.parse import quote
 from lockedlab.cells import read_notebook
 from tests.browser.jupyterlab import OpenNotebook
 
+# A locator would search the whole page again at each change in it, and starve the kernel.
+ALL_RUN = r"""() => {
+    const prompts = [...document.querySelectorAll(".jp-InputPrompt")].map((p) => p.textContent);
+    return /\d/.test(prompts.join()) && !prompts.includes("[*]:");
+}"""
+
 
 class Handler(SimpleHTTPRequestHandler):
     # Windows takes these from its registry, where they are often wrong.
@@ -40,6 +46,11 @@ class SiteNotebook(OpenNotebook):
     def ready(self):
         self.shown().page.get_by_text("Python (Pyodide) | Idle").wait_for()
         return self
+
+    def run_all(self):
+        """Run every cell, and wait until none is left to run."""
+        self.menu("Run", "Run All Cells")
+        self.page.wait_for_function(ALL_RUN, polling=500)
 
     def save(self):
         """Press Download, which saves first, and give the notebook that comes."""
