@@ -49,9 +49,9 @@ ADVICE = {
     r"'super' has no attribute": "`super` needs its brackets: super().",
     r"'bool' object is not callable": "That is already True or False, not a method. Leave off "
     "the brackets after it.",
-    r"object is not callable": "Round brackets call a function, and what stands before them here is "
-    "a plain value. An index needs square brackets, and a plain value none. Or has a variable of "
-    "yours taken a function's name?",
+    r"object is not callable": "Round brackets call a function, and what stands before them "
+    "here is a plain value. An index needs square brackets, and a plain value none. Or has a "
+    "variable of yours taken a function's name?",
     r"x not in list": "The list doesn't hold that value. If it holds objects, a name won't match "
     "them: find the object first.",
     r"(?<!>)\.\w+\(\) .*(positional argument|unexpected keyword)": "The call and the `def` "
