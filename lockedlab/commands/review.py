@@ -3,8 +3,8 @@
 import argparse
 import os
 import secrets
-from pathlib import Path
 
+from lockedlab.commands.options import add_class
 from lockedlab.errors import UserError
 from lockedlab.grading.classfolder import ClassFolder
 from lockedlab.grading.stock import import_nbgrader
@@ -13,9 +13,7 @@ PAGE = "formgrader/gradebook"
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument(
-        "--class", dest="folder", metavar="DIR", type=Path, required=True, help="the class folder"
-    )
+    add_class(parser, "the class folder")
     parser.add_argument("--no-browser", action="store_true", help="only print the address to open")
 
 

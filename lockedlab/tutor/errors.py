@@ -10,7 +10,7 @@ from types import FrameType
 from adventure.watchdog import EndlessLoop, is_from_notebook
 from lockedlab.tutor import history
 from lockedlab.tutor.failure import Mistake
-from lockedlab.tutor.values import ADDRESS, KINDS, LONGEST_SHOWN, indent
+from lockedlab.tutor.values import ADDRESS, KINDS, LONGEST_SHOWN, indent, kind
 
 STUB_LEFT = (
     "The line `raise NotImplementedError()` is still there. It only marks the place for your "
@@ -61,8 +61,10 @@ ADVICE = {
     "parameters. Compare both with the task.",
     r"has no setter": "A property is worked out each time that it is read, so it can't be given "
     "a value. Store the value under another name.",
-    r"'(method|function)' object": "A function stands here in place of its result. Put brackets "
-    "after its name to call it.",
+    r"(method|function)' object": "A function stands here in place of its result. Put round "
+    "brackets after its name to call it.",
+    r"too many values to unpack": "There are more values than names to take them. To loop over a "
+    "dictionary's keys and values together, use its .items().",
     r"^TypeError": "A value is not of the type that this line needs. Print the values in it to "
     "see what they are.",
     r"^ValueError": "A value has the right type, but this line can't use it. Print it to see "
@@ -189,4 +191,4 @@ def _unknown_attribute(name: str, owner: object, variables: Mapping[str, object]
             f"Your {type(owner).__name__} has no `{name}`. If that is a method, its `def` stands "
             f"four spaces in from `class`. If it is a value, store it first: `self.{name} = ...`"
         )
-    return f"A {type(owner).__name__} has no `{name}`. Is this value what you think it is?"
+    return f"This value is {kind(owner)}, which has no `{name}`. Is it what you think it is?"

@@ -129,7 +129,7 @@ def test_an_endless_loop_is_stopped_with_a_message(judge, body):
             "class A:\n    def f(self, game): game.real + self.real\ndef double(n): A().f(1j)",
             "Write `game.real`",
         ),
-        ("def double(n): return list(double)", "Put brackets after its name"),
+        ("def double(n): return list(double)", "Put round brackets after its name"),
         ("def double(n):\n    nonlocal m", "Python could not read your cell"),
         ("class A:\n    n = 1\n    def f(self): n -= 1\ndef double(n): A().f()", "write `self.n`"),
         ("def double(n): raise SystemExit", "tried to close Python"),
