@@ -46,7 +46,7 @@ NO_INSTALLER = {
     "piplite/__init__.py": b"",
     "piplite/piplite.py": b"",
     "piplite/cli.py": b"async def get_transformed_code(argv):\n"
-    b"    return '''print(\"This site can't install packages.\")'''\n",
+    b"    return '''print(\"This site can't install packages.\")\\n'''\n",
 }
 STARTUP = "lockedlab_startup.py"
 # It runs among the notebook's variables, so it defines none.
