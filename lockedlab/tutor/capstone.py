@@ -1,6 +1,7 @@
 """Judges a student's own game by playing it, whatever its theme."""
 
 from collections.abc import Callable, Iterable, Iterator
+from typing import Any
 
 from adventure import CannotSaveError, Game, InvalidSaveCodeError, Room, check_world, solve
 from adventure.parser import parse
@@ -13,7 +14,8 @@ from lockedlab.tutor.values import indent
 
 FEWEST_ROOMS = 6
 SHORTEST_TEXT = 10  # characters, in a room's description or a guard's reason
-MOST_STATES = 1_000  # about a second of searching, so a failing check ends with its own message
+MOST_STATES = 500  # well inside a check's time, so a failing one ends with its own message
+STATES_BEFORE_WALKTHROUGH = 200  # still enough to find a short cut round the puzzles
 USE_FLAGS = "Keep whatever changes in game.flags, not in a variable outside your functions."
 IF_SKIPPED = (
     "If the solver skips a puzzle that you did build, look for an exit that leads round it, or "
@@ -101,21 +103,27 @@ class Playtest:
         )
 
     def winning_route(self) -> list[str]:
-        """Demand that the solver wins, and give its commands."""
-        verdict = solve(self._new_game(), MOST_STATES, shortest=False)
+        """Demand that the solver wins, led by a walkthrough if need be, and give its commands."""
+        game = self._new_game()
+        walkthrough = getattr(game, "walkthrough", None)
+        limit = MOST_STATES if walkthrough is None else STATES_BEFORE_WALKTHROUGH
+        verdict = solve(game, limit, shortest=False)
+        if verdict.outcome == "gave up" and walkthrough is not None:
+            return self._route_among(self._winning_moves(walkthrough))
         if verdict.outcome == "impossible":
             raise Mistake(
                 indent(str(check_world(self._new_game(), MOST_STATES)).splitlines()),
-                "The solver can't win your game, and above is what the world check found. If you "
-                "can win it by hand, list what your command accepts in its arguments() method, "
+                "The solver can't win your game, and above is what the world check found. Does "
+                "each guard return True once the player may pass? If you can win the game by "
+                "hand, list what your command accepts in its arguments() method, "
                 "and give each code a clue with learnt_from.",
             )
         self._test.require(
             verdict.solved,
             indent(str(verdict).splitlines()),
-            "The solver found no win in time. Run check_world(make_game()), which searches for "
-            "longer. If the game is sound, use fewer loose items, and let no counter grow "
-            "for ever.",
+            "The solver found no win in time. Run check_world(make_game(), limit=1000), and let no "
+            "counter grow for ever. If the game is just big, win it by hand and list your moves in "
+            'make_game(), above its return: game.walkthrough = ["take key", "go north", ...]',
         )
         self._test.require(
             verdict.route,
@@ -123,6 +131,38 @@ class Playtest:
             "Choose a goal that the player has yet to reach.",
         )
         return verdict.route
+
+    def _route_among(self, moves: list[str]) -> list[str]:
+        """Search again with only these moves to choose from, which leaves far fewer states."""
+        game, options = self._new_game(), list(dict.fromkeys(moves))
+        game.options = lambda: options  # type: ignore[method-assign]
+        verdict = solve(game, MOST_STATES, shortest=False)
+        self._test.require(
+            verdict.solved,
+            indent(str(verdict).splitlines()),
+            "The solver finds no win even with the moves of game.walkthrough. Leave out those that "
+            "a win doesn't need, and give each code a clue with learnt_from.",
+        )
+        return verdict.route
+
+    def _winning_moves(self, walkthrough: Any) -> list[str]:
+        """Demand that the author's moves win, and give them up to the winning one."""
+        self._test.that("game.walkthrough", walkthrough).satisfies(
+            lambda lines: isinstance(lines, list | tuple) and {*map(type, lines)} == {str},
+            "a list of moves",
+            why='Write each move as a string of its own: ["take key", "go north"].',
+        )
+        game, transcript = self._new_game(), []
+        for count, line in enumerate(walkthrough, start=1):
+            reply = str(game.handle(line)).partition("\n")[0]
+            transcript.append(f"{line}: {reply}")
+            if game.is_won():
+                return list(walkthrough[:count])
+        raise Mistake(
+            indent(transcript),
+            "The solver gave up, and game.walkthrough doesn't win. Find the first reply above "
+            "that you didn't expect. Is a move missing there, or at the end?",
+        )
 
     def has_a_joined_map(self) -> None:
         """Demand that exits lead to every room, or that the winning play gets there otherwise."""
@@ -232,7 +272,10 @@ def _fault_of(answers: set[str]) -> str:
     if "allows" not in answers:
         return "never lets the player through"
     if "refuses" in answers:
-        return f"refuses without saying why in {SHORTEST_TEXT} characters or more"
+        return (
+            f"refuses without saying why in {SHORTEST_TEXT} characters or more "
+            "(use game.say, not print)"
+        )
     return "always lets the player through"
 
 
