@@ -3,7 +3,7 @@
 import io
 import re
 import zipfile
-from collections.abc import Mapping
+from collections.abc import Container, Mapping
 from importlib.resources import files
 from pathlib import Path
 
@@ -49,12 +49,13 @@ def bundle(course: Files) -> bytes:
     )
 
 
-def zipped(contents: Mapping[str, bytes]) -> bytes:
+def zipped(contents: Mapping[str, bytes], executable: Container[str] = ()) -> bytes:
     """A zip with no times in it, so that the same files give the same bytes."""
     packed = io.BytesIO()
     with zipfile.ZipFile(packed, "w") as archive:
         for name, content in contents.items():
             member = zipfile.ZipInfo(name)
-            member.external_attr = 0o100644 << 16
+            member.create_system = 3  # Unix, so that the modes are honoured
+            member.external_attr = (0o100755 if name in executable else 0o100644) << 16
             archive.writestr(member, content, zipfile.ZIP_DEFLATED)
     return packed.getvalue()

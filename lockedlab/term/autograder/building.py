@@ -1,17 +1,14 @@
 """Packs an assignment, this project's packages and the two scripts into a Gradescope zip."""
 
-import io
 import json
-import stat
-import zipfile
 from importlib.metadata import version
 from importlib.resources import files
 from pathlib import Path
 
+from lockedlab.authoring.bundle import package_files, zipped
 from lockedlab.grading import storage
 from lockedlab.grading.assignment import Assignment
 
-PACKAGES = ("adventure", "lockedlab")
 SCRIPTS = ("setup.sh", "run_autograder")
 # What the grader and the course's notebooks import. JupyterLab and nbgrader are not among them.
 REQUIREMENTS = "anywidget babel ipykernel ipywidgets jinja2 nbclient nbformat psutil pytest tqdm"
@@ -32,22 +29,9 @@ def contents(assignment: Assignment) -> dict[str, bytes]:
         "requirements.txt": pins.encode(),
         ASSIGNMENT: json.dumps({"format": storage.FORMAT, **about}).encode(),
         **{f"{SUPPORT}/{name}": content for name, content in assignment.files.items()},
-        **{
-            f"packages/{package}/{path.relative_to(root).as_posix()}": path.read_bytes()
-            for package in PACKAGES
-            for root in [Path(str(files(package)))]
-            for path in sorted(root.rglob("*"))
-            if path.is_file() and "__pycache__" not in path.parts
-        },
+        **{f"packages/{name}": content for name, content in package_files().items()},
     }
 
 
 def write_zip(assignment: Assignment, path: Path) -> None:
-    packed = io.BytesIO()
-    with zipfile.ZipFile(packed, "w") as archive:
-        for name, content in contents(assignment).items():
-            member = zipfile.ZipInfo(name)
-            member.create_system = 3  # Unix, so that the scripts' mode is honoured
-            member.external_attr = (stat.S_IFREG | (0o755 if name in SCRIPTS else 0o644)) << 16
-            archive.writestr(member, content, zipfile.ZIP_DEFLATED)
-    storage.write(path, packed.getvalue())
+    storage.write(path, zipped(contents(assignment), executable=SCRIPTS))
