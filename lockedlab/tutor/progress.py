@@ -97,7 +97,7 @@ class Progress:
         """What to do next, and the notebook to do it in."""
         week = self.next_week()
         if week is None:
-            return "Every exercise passes its checks. You are out of the lab!", ""
+            return "Every exercise that you have passes its checks. Well done!", ""
         if week.damaged:
             return f"Next: get a fresh copy, with `lockedlab learn --fresh {week.notebook}`", ""
         if not week.done:
