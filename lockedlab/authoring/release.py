@@ -27,6 +27,9 @@ def generate(solutions: Path, assignment_id: str) -> dict[str, bytes]:
         config = Config()
         config.CourseDirectory.root = scratch
         config.CourseDirectory.assignment_id = assignment_id
+        # A gradebook isn't needed, and making one fails unless `alembic` is on the PATH.
+        config.GenerateAssignment.no_database = True
+        config.SaveCells.enabled = False
         complaints = io.StringIO()
         log = logging.Logger("release", logging.ERROR)
         log.addHandler(logging.StreamHandler(complaints))
