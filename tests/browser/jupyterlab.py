@@ -68,16 +68,23 @@ class Lab:
 class OpenNotebook:
     """A notebook on the screen."""
 
+    kernel = "Python 3"
+
     def __init__(self, page, path):
         self.page = page
         self.path = path
         self.panel = page.locator(".jp-NotebookPanel:not(.lm-mod-hidden)")
         self.cells = self.panel.locator(".jp-Cell")
 
-    def ready(self):
+    def shown(self):
         self.cells.first.wait_for()
         self.page.locator("#jupyterlab-splash").wait_for(state="detached")
-        self.page.get_by_text("Python 3 | Idle").wait_for()
+        return self
+
+    def ready(self):
+        # The status bar is empty while no notebook has the focus, as can happen on loading.
+        self.shown().page.locator("#jp-main-dock-panel .lm-TabBar-tab.lm-mod-current").click()
+        self.page.get_by_text(f"{self.kernel} | Idle").wait_for()
         return self
 
     def menu(self, title, item):

@@ -38,14 +38,7 @@ def serving(site):
 class SiteNotebook(OpenNotebook):
     """The notebook that is in front. Its `path` is where a download goes."""
 
-    def shown(self):
-        self.cells.first.wait_for()
-        self.page.locator("#jupyterlab-splash").wait_for(state="detached")
-        return self
-
-    def ready(self):
-        self.shown().page.get_by_text("Python (Pyodide) | Idle").wait_for()
-        return self
+    kernel = "Python (Pyodide)"
 
     def run_all(self):
         """Run every cell, and wait until none is left to run."""
