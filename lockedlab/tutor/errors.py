@@ -39,7 +39,8 @@ ADVICE = {
     "text has no index at all.",
     r"^ZeroDivisionError": "Something was divided by zero. Which value can be 0 here?",
     r"NoneType": "A value here is None. That is what a search gives when it finds nothing, and "
-    "what a function gives when it has no `return`. Deal with that case first.",
+    "what a function gives when it has no `return`. Deal with that case first. Calls that change a "
+    "list, such as .append() and shuffle(), give None too: don't keep their result.",
     r'concatenate str \(not "list"': "`+` can't join text and a whole list. Add the list's "
     "items one at a time.",
     r"not supported between instances of '(str|int)' and '(str|int)'": "Text can't be compared "
@@ -137,7 +138,10 @@ def _place(frame: FrameType, number: int) -> str:
     source = linecache.getline(code.co_filename, number).strip()
     if not source:
         return "It stopped in your cell."
-    return f"It stopped in {code.co_qualname}(), at line {number} of its cell:\n\n    {source}"
+    # Only real names: not a lambda, a comprehension or the "<locals>" between.
+    names = [part for part in code.co_qualname.split(".") if not part.startswith("<")]
+    place = f"{'.'.join(names)}()" if names else "your code"
+    return f"It stopped in {place}, at line {number} of its cell:\n\n    {source}"
 
 
 def _closest(name: str, names: Iterable[str]) -> str | None:

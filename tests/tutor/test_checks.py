@@ -132,6 +132,8 @@ def test_an_endless_loop_is_stopped_with_a_message(judge, body):
         ("def double(n): return list(double)", "Put round brackets after its name"),
         ("def double(n):\n    nonlocal m", "Python could not read your cell"),
         ("class A:\n    n = 1\n    def f(self): n -= 1\ndef double(n): A().f()", "write `self.n`"),
+        ("def double(n): return list(1 / 0 for _ in 'a')", "It stopped in double(), at line 1"),
+        ("def double(n): return [].append(n)[0]", "don't keep their result"),
         ("def double(n): raise SystemExit", "tried to close Python"),
         ("def double(n): return double(n)", "keeps calling itself"),
         ("def double(n):\n    x = 1\n    return [][n]", "line 3 of its cell:\n\n    return [][n]"),
