@@ -4,13 +4,13 @@ from dataclasses import dataclass
 from difflib import SequenceMatcher
 from pathlib import Path, PurePosixPath
 
+from lockedlab.clutter import CHECKPOINTS
 from lockedlab.grading import names, storage
 from lockedlab.grading.assignment import Assignment
 from lockedlab.grading.originals import Attempt, KeptFile
 from lockedlab.grading.reading import Piece, Unusable, parse_notebook, pieces
 from lockedlab.grading.repair import Repaired, repair
 from lockedlab.grading.template import Slot, Template, outline
-from lockedlab.grading.uploads import CHECKPOINTS
 
 # How much of an assignment's text makes a notebook a copy of it, and a cell a version of another.
 SHARE_OF_CELLS = 1 / 3

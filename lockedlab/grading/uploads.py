@@ -7,10 +7,9 @@ from dataclasses import dataclass
 from datetime import datetime
 from pathlib import Path
 
+from lockedlab.clutter import is_clutter
 from lockedlab.grading.storage import digest
 
-CHECKPOINTS = ".ipynb_checkpoints"
-CLUTTER = {"__MACOSX", "__pycache__", "Thumbs.db", "desktop.ini", "node_modules", "venv"}
 RESERVED_ON_WINDOWS = re.compile(r"(con|prn|aux|nul|com\d|lpt\d)(\.|$)", re.IGNORECASE)
 LONGEST_NAME_BYTES = 100
 DEEPEST_FOLDER = 20
@@ -73,13 +72,9 @@ def safe_name(text: str) -> str:
 def files_in(folder: Path, prefix: str = "") -> Iterator[UploadedFile]:
     """The files under a student's folder. Links are left out: one could lead to the solutions."""
     for path in sorted(folder.iterdir()):
-        if path.is_symlink() or (_is_clutter(path) and path.name != CHECKPOINTS):
+        if path.is_symlink() or is_clutter(path.name):
             continue
         if path.is_dir() and prefix.count("/") < DEEPEST_FOLDER:
             yield from files_in(path, f"{prefix}{path.name}/")
         elif path.is_file():
             yield UploadedFile(prefix + path.name, path)
-
-
-def _is_clutter(path: Path) -> bool:
-    return path.name.startswith(".") or path.name in CLUTTER

@@ -13,6 +13,7 @@ from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 
+from lockedlab.clutter import is_clutter
 from lockedlab.errors import UserError
 
 MB = 2**20
@@ -26,9 +27,6 @@ MAX_DEPTH = 3
 MAX_GROWTH = 200
 SPARE_BYTES = 1024 * MB
 
-CLUTTER = {"__MACOSX", "__pycache__", "Thumbs.db", "desktop.ini", "node_modules", "venv"}
-# Kept, as a checkpoint is sometimes the only copy that a student sends.
-CHECKPOINTS = ".ipynb_checkpoints"
 WHAT_TO_GIVE = "Give the platform's download, or a folder of STUDENT.ipynb or STUDENT/any.ipynb."
 UTF8_NAMES, ENCRYPTED = 0x800, 0x1
 DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, OSError, ValueError, NotImplementedError)
@@ -66,7 +64,7 @@ def tidy(name: str) -> str:
     name = name.encode("utf-8", "replace").decode()
     parts = unicodedata.normalize("NFC", name).replace("\\", "/").split("/")
     parts = [part for part in parts if part not in ("", ".", "..")]
-    if any(part in CLUTTER or (part[0] == "." and part != CHECKPOINTS) for part in parts):
+    if any(map(is_clutter, parts)):
         return ""
     return "".join(c for c in "/".join(parts) if unicodedata.category(c) != "Cc")
 

@@ -7,10 +7,10 @@ from dataclasses import dataclass, field, replace
 from datetime import datetime
 from pathlib import Path
 
+from lockedlab.clutter import CHECKPOINTS
 from lockedlab.errors import UserError
 from lockedlab.platforms import blackboard, brightspace, canvas, moodle, plain
 from lockedlab.platforms.archives import (
-    CHECKPOINTS,
     WHAT_TO_GIVE,
     Entry,
     Unreadable,
