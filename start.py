@@ -26,11 +26,13 @@ import subprocess
 from pathlib import Path
 
 HERE = Path(__file__).resolve().parent
-ENVIRONMENT = HERE.joinpath(".venv")
+# In Documents and on the Desktop, iCloud marks all that is in a folder with a leading dot as
+# hidden, and Python ignores a hidden .pth file. iCloud leaves a .nosync folder alone.
+ENVIRONMENT = HERE.joinpath("venv.nosync" if sys.platform == "darwin" else ".venv")
 PYTHON = ENVIRONMENT.joinpath("Scripts/python.exe" if os.name == "nt" else "bin/python")
 # Written last, so a set-up that was interrupted is never taken for a finished one.
 RECEIPT = ENVIRONMENT.joinpath("locked-lab-installed")
-# A .venv that someone made by hand lacks this, and is added to but never deleted.
+# An environment that someone made by hand lacks this, and is added to but never deleted.
 OURS = ENVIRONMENT.joinpath("locked-lab-made-this")
 # Students don't wait for tools that only these commands and flags use.
 EXTRAS = {"test": "test", "refresh": "test", "site": "site", "--scheduler": "cluster"}
@@ -50,9 +52,22 @@ def step(command, fix):
         sys.exit("\nThe set-up stopped, for the reason above. " + fix)
 
 
+def spell_path_in_ascii():
+    # type: () -> None
+    """pip notes this folder in UTF-8, which older Pythons read in the system's own encoding.
+
+    On Windows, a folder with an accent in its name would then not be found.
+    """
+    line = "import sys; sys.path.append(" + ascii(str(HERE)) + ")\n"
+    for folder in ("Lib/site-packages", "lib/*/site-packages"):
+        for file in ENVIRONMENT.glob(folder + "/*locked_lab.pth"):
+            if not file.read_bytes().isascii():
+                file.write_text(line, encoding="ascii")
+
+
 def set_up(extras):
     # type: (set[str]) -> None
-    """Make sure that .venv holds the course and these extras, at the locked versions."""
+    """Make sure that the environment holds the course and these extras, at the locked versions."""
     receipt = RECEIPT.read_text(encoding="utf-8").split() if RECEIPT.exists() else []
     if receipt[:1] == [fingerprint()] and extras <= set(receipt) and PYTHON.exists():
         return
@@ -75,6 +90,7 @@ def set_up(extras):
         pip + ["--constraint", "requirements.lock", "--editable", project],
         "Check that you are online, then run the same command again.",
     )
+    spell_path_in_ascii()
     RECEIPT.write_text(" ".join([fingerprint()] + sorted(extras)), encoding="utf-8")
 
 

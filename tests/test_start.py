@@ -2,13 +2,16 @@
 
 import runpy
 import shutil
+import site
 import subprocess
 import sys
+import sysconfig
 from pathlib import Path
 
 import pytest
 
 from lockedlab import materials
+from lockedlab.clutter import is_clutter
 
 
 class Machine:
@@ -17,13 +20,18 @@ class Machine:
             shutil.copy(materials.root() / name, folder)
         self.start = runpy.run_path(str(folder / "start.py"))
         self.folder, self.steps, self.pip_fails = folder, [], False
-        self.leftover = folder / ".venv" / "leftover"
+        self.leftover = self.start["ENVIRONMENT"] / "leftover"
+        home = {"base": self.start["ENVIRONMENT"]}
+        self.packages = Path(sysconfig.get_path("purelib", "venv", home))
         monkeypatch.setattr(subprocess, "call", self.call)
 
     def call(self, command, **options):
         if command[2] == "venv":
             self.start["PYTHON"].parent.mkdir(parents=True, exist_ok=True)
             self.start["PYTHON"].touch()
+        else:
+            self.packages.mkdir(parents=True, exist_ok=True)
+            (self.packages / "_editable_impl_locked_lab.pth").write_text(str(self.folder), "utf-8")
         self.steps.append("venv" if command[2] == "venv" else command[-1])
         return int(self.pip_fails and command[2] == "pip")
 
@@ -62,6 +70,25 @@ def test_an_environment_made_by_hand_is_never_deleted(machine):
     machine.leftover.touch()
     assert machine.set_up() == ["."]
     assert machine.leftover.exists()
+
+
+@pytest.mark.parametrize("name", ["Zoë's work", "课程"])
+def test_the_course_is_found_whatever_encoding_the_system_reads(name, tmp_path, monkeypatch):
+    (tmp_path / name).mkdir()
+    machine = Machine(tmp_path / name, monkeypatch)
+    machine.set_up()
+    assert [file.read_bytes().isascii() for file in machine.packages.iterdir()] == [True]
+    monkeypatch.setattr(sys, "path", sys.path.copy())
+    site.addsitedir(str(machine.packages))
+    assert Path(sys.path[-1]) == machine.folder.resolve()
+
+
+def test_on_macos_the_environment_is_one_that_icloud_leaves_alone(monkeypatch):
+    with monkeypatch.context() as mac:
+        mac.setattr(sys, "platform", "darwin")
+        name = runpy.run_path(str(materials.root() / "start.py"))["ENVIRONMENT"].name
+    assert name.endswith(".nosync") and not name.startswith(".")
+    assert is_clutter(name), "it would be read as part of an upload"
 
 
 def test_a_python_that_is_too_old_gets_a_plain_message(monkeypatch):
