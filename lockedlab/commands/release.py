@@ -3,15 +3,13 @@
 import argparse
 from pathlib import Path
 
-from lockedlab import materials
 from lockedlab.authoring.bundle import TOP, bundle
-from lockedlab.authoring.handout import Files, handout
+from lockedlab.authoring.handout import handout
 from lockedlab.commands.options import add_class
 from lockedlab.errors import UserError
 from lockedlab.grading import storage
-from lockedlab.grading.assignment import prepare
 from lockedlab.grading.classfolder import ClassFolder
-from lockedlab.term.sources import find_source
+from lockedlab.term.releasing import release
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -28,18 +26,13 @@ def run(options: argparse.Namespace) -> int:
     path = options.output or folder.root / "bundle" / f"{TOP}.zip"
     if path.suffix.lower() != ".zip" or path.is_dir():
         raise UserError(f"--output takes the name of a zip file, such as week-3.zip, not {path}.")
-    course = materials.assignment_ids(materials.solutions())
-    ids = sorted(set(options.ids or [*course, *folder.assignments()]))
-    sources = {name: find_source(folder, name) for name in ids}
     try:
-        folder.create()
-        with folder.lock():
-            exercises = {name: release(folder, name, source) for name, source in sources.items()}
-        earlier = [name for name in folder.assignments() if name not in ids]
+        exercises = release(folder, options.ids)
+        earlier = [name for name in folder.assignments() if name not in exercises]
         storage.write(path, bundle(handout(exercises, earlier)))
     except OSError as error:
         raise UserError(f"{error}. Put that right and run this again.") from None
-    print(f"Released {', '.join(ids)}.")
+    print(f"Released {', '.join(exercises)}.")
     if earlier:
         print(
             f"This bundle leaves out {', '.join(earlier)}. Students who have those keep them, "
@@ -47,11 +40,3 @@ def run(options: argparse.Namespace) -> int:
         )
     print(f"Give students this file: {path}")
     return 0
-
-
-def release(folder: ClassFolder, name: str, source: Path) -> Files:
-    """What students get of an assignment, made from the copy that the class is graded by."""
-    folder.adopt(name, source)
-    assignment = prepare(folder, name)
-    notebook = folder.release(name) / f"{assignment.notebook}.ipynb"
-    return assignment.files | {f"{name}.ipynb": notebook.read_bytes()}

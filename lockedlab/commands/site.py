@@ -5,8 +5,11 @@ from importlib.util import find_spec
 from pathlib import Path
 
 from lockedlab import materials
-from lockedlab.authoring.handout import handout
+from lockedlab.authoring.handout import Files, handout
+from lockedlab.commands.options import add_class
 from lockedlab.errors import UserError
+from lockedlab.grading.classfolder import ClassFolder
+from lockedlab.term.releasing import release
 
 TOOLS = ("jupyterlite_core", "jupyterlite_pyodide_kernel")
 
@@ -14,6 +17,7 @@ TOOLS = ("jupyterlite_core", "jupyterlite_pyodide_kernel")
 def configure(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("ids", nargs="*", metavar="ID", help="the lessons, such as 07-commands (default: all)")
+    add_class(parser, "use this class's copies of the exercises, with your edits", required=False)
     add(
         "--output",
         metavar="DIR",
@@ -31,15 +35,23 @@ def run(options: argparse.Namespace) -> int:
         )
     from lockedlab.authoring.site.building import build_site
 
-    released = materials.root() / "exercises"
-    known = materials.assignment_ids(released)
-    for unknown in sorted(set(options.ids) - set(known)):
-        raise UserError(f"there is no lesson {unknown!r}. Use one of: {', '.join(known)}")
-    exercises = {name: materials.files_in(released / name) for name in options.ids or known}
     try:
+        if options.folder:
+            exercises = release(ClassFolder(options.folder), options.ids)
+        else:
+            exercises = course_exercises(options.ids)
         build_site(handout(exercises), options.output)
     except OSError as error:
         raise UserError(f"{error}. Put that right and run this again.") from None
     print(f"The site is in {options.output}. Put that folder on any web host that has HTTPS.")
     print(f'To try it: python -m http.server --bind 127.0.0.1 --directory "{options.output}"')
     return 0
+
+
+def course_exercises(ids: list[str]) -> dict[str, Files]:
+    """From `exercises/`, so this works in a student's bundle too."""
+    released = materials.root() / "exercises"
+    known = materials.assignment_ids(released)
+    for unknown in sorted(set(ids) - set(known)):
+        raise UserError(f"there is no lesson {unknown!r}. Use one of: {', '.join(known)}")
+    return {name: materials.files_in(released / name) for name in ids or known}

@@ -166,6 +166,19 @@ def test_a_rebuilt_site_brings_new_editions_and_loses_no_answer(site, page, tmp_
         expect(page.locator(".lm-TabBar-tab").get_by_text(f"{ID}-fresh.ipynb")).to_be_visible()
 
 
+def test_a_class_gets_the_exercises_that_it_is_graded_by(site, tmp_path):
+    source = tmp_path / "class" / "source" / ID
+    shutil.copytree(materials.solutions() / ID, source)
+    edited = cells.read_notebook(source / f"{ID}.ipynb")
+    edited["cells"][0]["source"] = "# Our own title"
+    cells.write_notebook(edited, source / f"{ID}.ipynb")
+    output = tmp_path / "site"
+    assert cli.main(["site", ID, "--class", str(tmp_path / "class"), "--output", str(output)]) == 0
+    published = (output / "files" / EXERCISES).read_text(encoding="utf-8")
+    assert "Our own title" in published
+    assert "BEGIN SOLUTION" not in published and "BEGIN HIDDEN" not in published
+
+
 def test_the_site_holds_no_answer_or_hidden_test(site):
     assert leaks(materials.files_in(site)) == []
 
