@@ -9,8 +9,9 @@ from collections.abc import Iterator
 from pathlib import Path
 from types import CodeType, ModuleType
 
-from adventure import Verdict, crc32, solve
+from adventure import Game, crc32, solve
 from lockedlab.tutor import history
+from lockedlab.tutor.capstone import play
 from lockedlab.tutor.capture import captured
 from lockedlab.tutor.failure import Mistake, NotYet
 
@@ -31,7 +32,7 @@ def share_game(filename: str = "my_game.py") -> None:
             'a module that Python imports. Try "my_game.py".'
         )
     code = _game_code()
-    verdict = _try_alone(code)
+    outcome = _try_alone(code)
     try:
         if path.exists() and not _is_as_written(path):
             raise _refusal(
@@ -44,7 +45,7 @@ def share_game(filename: str = "my_game.py") -> None:
             f"{filename} can't be written ({error.strerror}). Try another name."
         ) from None
     quoted = f'"{filename}"' if " " in filename else filename
-    print(f"Wrote {filename}. It runs without this notebook. {verdict.headline()}")
+    print(f"Wrote {filename}. It runs without this notebook. {outcome}")
     print("To send it, right-click it in the file list and choose Download.")
     print(f"Your friend plays it with: lockedlab play {quoted}")
 
@@ -77,8 +78,8 @@ def _tries_out(statement: ast.stmt) -> bool:
     return False
 
 
-def _try_alone(code: str) -> Verdict:
-    """Run the code with none of the notebook's variables, and let the solver play it."""
+def _try_alone(code: str) -> str:
+    """Run the code with none of the notebook's variables, and say whether it can be won."""
     module = ModuleType("shared_game")
     sys.modules[module.__name__] = module  # dataclasses look their module up here
     try:
@@ -90,6 +91,8 @@ def _try_alone(code: str) -> Verdict:
                 if not hasattr(module, name) and not hasattr(builtins, name):
                     raise NameError(name=name)
             verdict = solve(module.make_game(), MOST_STATES, shortest=False)
+            if verdict.outcome == "gave up" and _walkthrough_wins(module.make_game()):
+                return "Its walkthrough wins it."
     except NameError as error:
         raise _refusal(
             f"Your game uses `{error.name}`, which its own cell doesn't define. The file holds "
@@ -106,7 +109,12 @@ def _try_alone(code: str) -> Verdict:
         del sys.modules[module.__name__]
     if verdict.outcome == "impossible":
         raise _refusal("Your friend could never win it. check_world(make_game()) says why.")
-    return verdict
+    return verdict.headline()
+
+
+def _walkthrough_wins(game: Game) -> bool:
+    moves = getattr(game, "walkthrough", None)
+    return isinstance(moves, list | tuple) and play(game, map(str, moves)).is_won()
 
 
 def _globals_read(code: CodeType) -> Iterator[str]:

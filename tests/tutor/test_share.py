@@ -36,6 +36,20 @@ def test_the_solvers_route_wins_the_shared_model_answer(cells_run, capsys):
     assert lockedlab("play", "my_game.py", typed="look\n").returncode == 1
 
 
+@pytest.mark.parametrize(
+    ("walkthrough", "said"),
+    [('["n", "enter 4719", "n"]', "Its walkthrough wins it."), ('["n"]', "Gave up")],
+)
+def test_a_game_too_big_to_search_is_tried_by_its_walkthrough(
+    cells_run, capsys, monkeypatch, walkthrough, said
+):
+    monkeypatch.setattr("lockedlab.tutor.share.MOST_STATES", 2)
+    ending = f"game = Game()\n    game.walkthrough = {walkthrough}\n    return game"
+    cells_run.append(LAB.replace("return Game()", ending))
+    share_game()
+    assert said in capsys.readouterr().out
+
+
 def test_the_latest_version_is_shared_without_the_lines_that_try_it_out(cells_run, tmp_path):
     cells_run += [MODEL, f"# Café\n{LAB}Console(\n    make_game()\n)", "make_game()"]
     share_game()
