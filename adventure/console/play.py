@@ -104,12 +104,15 @@ class Play(Conversation):
 
     def phrases(self, ways_out: list[str]) -> list[str]:
         """What Tab may complete to: never a code, nor a word that the player hasn't been told."""
+        options, verbs = self.game.options(), self.game.verbs()
+        told = {*getattr(self.game, "commands", verbs), *self.heard}
+        magic_words = {option for option in options if " " not in option} - told
         fair = [
             option
-            for option in self.game.options()
+            for option in options
             if not option.startswith("enter ") and self.heard.issuperset(words_in(option)[1:])
         ]
-        return sorted({*self.game.verbs(), *ways_out, *fair})
+        return sorted({*verbs, *fair} - magic_words | {*ways_out})
 
 
 def nouns(chart: Chart) -> list[str]:

@@ -5,7 +5,7 @@ import sys
 import pytest
 from IPython.core.interactiveshell import InteractiveShell
 
-from adventure import Console, Game
+from adventure import Console, Game, WorldBuilder
 from adventure.chart import Chart, Place
 from adventure.console.transcript import MOST_ENTRIES, MOST_LETTERS
 from lockedlab.cells import WIDGET_VIEW
@@ -49,6 +49,22 @@ def test_tab_offers_a_learners_own_secret_only_once_it_is_told():
     assert "say corridor" not in console.screen["panel"]["phrases"]
     play(console, "n")
     assert "say corridor" in console.screen["panel"]["phrases"]
+
+
+def test_tab_offers_a_magic_word_only_once_it_is_told():
+    def cave():
+        builder = WorldBuilder(start="cave", goal="out")
+        builder.room("cave", "A cave.", exits={"north": "out"})
+        builder.room("out", "Daylight.")
+        builder.item("scroll", "It says: plugh.", at="cave")
+        builder.action("plugh", "The walls shake.", at="cave")
+        return builder.build()
+
+    console = Console(Game(cave))
+    assert "plugh" not in json.dumps(console.screen)
+    assert {"look", "help", "north"} <= set(console.screen["panel"]["phrases"])
+    play(console, "look scroll")
+    assert "plugh" in console.screen["panel"]["phrases"]
 
 
 def test_neither_the_map_nor_tab_gives_away_what_is_in_a_closed_chest():
