@@ -11,14 +11,14 @@ from adventure.doors import Openable
 from adventure.errors import WorldError
 from adventure.item import Item
 from adventure.lock import State
-from adventure.parser import is_known, parse
+from adventure.parser import advice_on, is_known, parse
 from adventure.room import Room
 from adventure.rules import perform
 from adventure.saving.checksums import Checksum
 from adventure.saving.codes import read_code, write_code
 from adventure.saving.origin import WorldOrigin
 from adventure.survey import survey
-from adventure.words import COMPASS, did_you_mean, find, names, paragraph, tidy
+from adventure.words import COMPASS, find, names, paragraph, tidy
 from adventure.world import World, WorldFunction, build
 from adventure.worlds.locked_lab import lab
 
@@ -57,8 +57,7 @@ class Game:
         if not verb:
             return "Type a command, or 'help' to see them all."
         if not is_known(self, verb):
-            advice = did_you_mean(verb, self.verbs()) or " Type 'help' to see the commands."
-            return f"I don't know the word {verb!r}.{advice}"
+            return f"I don't know the word {verb!r}.{advice_on(self, verb)}"
         self.moves += 1
         reply = self._answer(verb, argument)
         self.clues.notice(self)

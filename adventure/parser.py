@@ -2,12 +2,28 @@
 
 from typing import TYPE_CHECKING
 
-from adventure.words import COMPASS, tidy
+from adventure.words import COMPASS, did_you_mean, tidy
 
 if TYPE_CHECKING:
     from adventure.game import Game
 
 SHORT_DIRECTIONS = {"n": "north", "s": "south", "e": "east", "w": "west"}
+# Words that players know from other games, and the word to suggest for each.
+USUAL_GUESSES = {
+    "get": "take",
+    "grab": "take",
+    "pick": "take",
+    "read": "look",
+    "examine": "look",
+    "x": "look",
+    "l": "look",
+    "i": "inventory",
+    "backpack": "inventory",
+    "type": "enter",
+    "walk": "go",
+    "u": "up",
+    "d": "down",
+}
 
 
 def parse(game: "Game", line: str) -> tuple[str, str]:
@@ -42,3 +58,10 @@ def is_known(game: "Game", verb: str) -> bool:
         return True
     tables = [game.world.actions, *(room.actions for room in game.rooms.values())]
     return any(line.partition(" ")[0] == verb for actions in tables for line in actions)
+
+
+def advice_on(game: "Game", verb: str) -> str:
+    """Give the sentence that follows "I don't know the word"."""
+    verbs = game.verbs()
+    meant = USUAL_GUESSES[verb] if USUAL_GUESSES.get(verb) in verbs else verb
+    return did_you_mean(meant, verbs) or " Type 'help' to see the commands."

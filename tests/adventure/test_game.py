@@ -24,6 +24,21 @@ def test_the_reference_play_wins_in_13_moves():
     assert game.save_code() == "lobby;key,note;office,lobby;13"
 
 
+@pytest.mark.parametrize(
+    ("line", "advice"),
+    [
+        ("read note", "Did you mean 'look'?"),
+        ("pick up key", "Did you mean 'take'?"),
+        ("i", "Did you mean 'inventory'?"),
+        ("u", "Type 'help' to see the commands."),
+    ],
+)
+def test_a_word_from_other_games_is_free_and_gets_this_games_word_if_there_is_one(line, advice):
+    game = Game()
+    assert game.handle(line).endswith(advice)
+    assert game.moves == 0
+
+
 def test_use_has_three_replies_and_keeps_the_key():
     game = Game()
     replies = play(game, "go north, use key, go east, take key, use key, go west, use key")
