@@ -94,6 +94,15 @@ def set_up(extras):
     RECEIPT.write_text(" ".join([fingerprint()] + sorted(extras)), encoding="utf-8")
 
 
+def python_as_typed():
+    # type: () -> str
+    """The word that started this Python. Launchers turn it into a path, so then guess."""
+    word = sys.orig_argv[0]
+    if Path(word).name == word:
+        return word
+    return next(filter(shutil.which, ["py", "python" if os.name == "nt" else "python3"]), "python")
+
+
 def main(arguments):
     # type: (list[str]) -> int
     """Set up if need be, then hand over to `lockedlab`."""
@@ -104,6 +113,8 @@ def main(arguments):
         set_up({EXTRAS[word] for word in words if word in EXTRAS})
     except KeyboardInterrupt:
         sys.exit("\nThe set-up was interrupted. Run the same command again to finish it.")
+    # So that advice names a command that this user has.
+    os.environ["LOCKEDLAB_TYPED_AS"] = python_as_typed() + " start.py"
     # -P keeps a student's own random.py or json.py from standing in for Python's.
     command = [str(PYTHON), "-P", "-m", "lockedlab"] + arguments
     if os.name != "nt":

@@ -9,6 +9,7 @@ from importlib import import_module
 
 from lockedlab import __version__
 from lockedlab.errors import UserError
+from lockedlab.invocation import PROGRAM
 
 COMMANDS = {
     "students": {
@@ -38,7 +39,7 @@ SUMMARIES = {name: text for group in COMMANDS.values() for name, text in group.i
 
 def overview() -> str:
     """List the commands by who uses them."""
-    lines = ["usage: lockedlab COMMAND [--help]"]
+    lines = [f"usage: {PROGRAM} COMMAND [--help]"]
     for who, group in COMMANDS.items():
         lines += ["", f"For {who}:", *(f"  {name:<11} {text}" for name, text in group.items())]
     return "\n".join(lines)
@@ -48,10 +49,10 @@ def run(name: str, arguments: Sequence[str]) -> int:
     """Run one command. Only its own module is imported, so students never wait for nbgrader."""
     if name not in SUMMARIES:
         near = difflib.get_close_matches(name, SUMMARIES, n=1)
-        fix = f"Did you mean {near[0]!r}?" if near else "`lockedlab --help` lists the commands."
+        fix = f"Did you mean {near[0]!r}?" if near else f"`{PROGRAM} --help` lists the commands."
         raise UserError(f"there is no command {name!r}. {fix}")
     command = import_module(f"lockedlab.commands.{name}")
-    parser = argparse.ArgumentParser(prog=f"lockedlab {name}", description=SUMMARIES[name])
+    parser = argparse.ArgumentParser(prog=f"{PROGRAM} {name}", description=SUMMARIES[name])
     command.configure(parser)
     return int(command.run(parser.parse_args(arguments)))
 

@@ -1,7 +1,9 @@
 """start.py's decisions, with venv and pip replaced by a recorder. CI runs the real ones."""
 
+import os
 import runpy
 import shutil
+import signal
 import site
 import subprocess
 import sys
@@ -95,3 +97,19 @@ def test_a_python_that_is_too_old_gets_a_plain_message(monkeypatch):
     with monkeypatch.context() as older, pytest.raises(SystemExit, match="3.11 or later"):
         older.setattr(sys, "version_info", (3, 10, 9))
         runpy.run_path(str(Path(materials.root(), "start.py")))
+
+
+@pytest.mark.parametrize("typed", ["python", "python3.13", "py"])
+def test_advice_names_the_command_that_the_user_has(machine, monkeypatch, typed):
+    machine.set_up()
+    started = []
+    with monkeypatch.context() as handing_over:
+        handing_over.setattr(os, "environ", os.environ.copy())
+        handing_over.setattr(sys, "orig_argv", [typed, "start.py"])
+        handing_over.setattr(os, "execv", lambda *_: started.append(os.environ))
+        handing_over.setattr(signal, "signal", lambda *_: None)
+        handing_over.setattr(subprocess, "call", lambda *_: started.append(os.environ))
+        machine.start["main"](["check"])
+    command = [sys.executable, "-m", "lockedlab", "check"]
+    done = subprocess.run(command, env=started[0], cwd=machine.folder, capture_output=True)
+    assert f"Run `{typed} start.py learn`" in done.stderr.decode()

@@ -4,6 +4,7 @@ from argparse import ArgumentParser, Namespace
 
 from lockedlab import materials
 from lockedlab.authoring import release, samples
+from lockedlab.invocation import PROGRAM
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -18,7 +19,7 @@ def run(args: Namespace) -> int:
     if not stale:
         print("exercises/ is up to date.")
     elif args.check:
-        print(f"Stale: {', '.join(stale)}. Run `lockedlab build`.")
+        print(f"Stale: {', '.join(stale)}. Run `{PROGRAM} build`.")
     else:
         print(f"Rebuilt {', '.join(stale)}.")
     return int(bool(stale) and args.check)

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from lockedlab import materials
 from lockedlab.errors import UserError
+from lockedlab.invocation import PROGRAM
 from lockedlab.student import checking
 from lockedlab.student.folder import default_folder
 from lockedlab.tutor.progress import Progress, read_week
@@ -56,8 +57,8 @@ def check_course(folder: Path, hidden: bool) -> bool:
     """Check every notebook that was begun, and say whether all that was attempted passes."""
     if not (folder / "exercises").is_dir():
         raise UserError(
-            "there is no course folder here. Run `lockedlab learn` to make one, "
-            "or name a notebook: lockedlab check NOTEBOOK"
+            f"there is no course folder here. Run `{PROGRAM} learn` to make one, "
+            f"or name a notebook: {PROGRAM} check NOTEBOOK"
         )
     weeks, sound = [], True
     for assignment_id in materials.assignment_ids(materials.root() / "exercises"):

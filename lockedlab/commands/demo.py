@@ -1,7 +1,6 @@
 """`lockedlab demo`: grades a synthetic class and opens its report."""
 
 import argparse
-import shlex
 import webbrowser
 from pathlib import Path
 
@@ -10,6 +9,7 @@ from lockedlab.commands.options import add_class
 from lockedlab.errors import UserError
 from lockedlab.grading import Settings
 from lockedlab.grading.classfolder import ClassFolder
+from lockedlab.invocation import command_line
 from lockedlab.platforms.downloads import open_download
 from lockedlab.platforms.sheets import read_sheet
 from lockedlab.preload import COURSE_MODULES
@@ -51,10 +51,7 @@ def run(options: argparse.Namespace) -> int:
             graded = grade(folder, assignment, download, [read_sheet(sheet)], SETTINGS, picks={})
         print(graded.summary if path == zips[-1] else graded.summary.partition("\n")[0], flush=True)
     print(f"Report: {graded.report}")
-    print(
-        "Next, try:",
-        shlex.join(["lockedlab", "export", sheet.as_posix(), "--class", folder.root.as_posix()]),
-    )
+    print("Next, try:", command_line("export", sheet, "--class", folder.root))
     if not options.no_browser:
         webbrowser.open(graded.report.resolve().as_uri())
     return int(graded.failed)

@@ -6,6 +6,7 @@ from pathlib import Path
 from lockedlab.commands.options import add_class
 from lockedlab.errors import UserError
 from lockedlab.grading.classfolder import ClassFolder
+from lockedlab.invocation import PROGRAM
 from lockedlab.platforms.sheets import read_sheet
 from lockedlab.term.export import export
 
@@ -32,7 +33,7 @@ def run(options: argparse.Namespace) -> int:
     folder = ClassFolder(options.folder)
     if not folder.gradebook.is_file():
         raise UserError(
-            f"{folder.root} has no marks. Check the folder's name, or run `lockedlab grade` first."
+            f"{folder.root} has no marks. Check the folder's name, or run `{PROGRAM} grade` first."
         )
     try:
         sheets = {path: read_sheet(path) for path in options.sheets}

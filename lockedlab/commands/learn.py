@@ -5,6 +5,7 @@ from pathlib import Path
 
 from lockedlab import materials
 from lockedlab.errors import UserError
+from lockedlab.invocation import PROGRAM
 from lockedlab.student.folder import DEFAULT_NAME, Changes, default_folder, fresh_copy, update
 from lockedlab.student.jupyter import serve_to_student
 
@@ -38,7 +39,7 @@ def run(args: argparse.Namespace) -> int:
     except OSError as error:
         raise UserError(
             f"can't use {error.filename or folder}: {error.strerror}. None of your work was lost. "
-            "Put that right, or name another folder: lockedlab learn FOLDER"
+            f"Put that right, or name another folder: {PROGRAM} learn FOLDER"
         ) from error
     print("Starting JupyterLab...", flush=True)
     serve_to_student(folder, open_browser=not args.no_browser)

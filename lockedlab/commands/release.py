@@ -9,6 +9,7 @@ from lockedlab.commands.options import add_class
 from lockedlab.errors import UserError
 from lockedlab.grading import storage
 from lockedlab.grading.classfolder import ClassFolder
+from lockedlab.invocation import PROGRAM
 from lockedlab.term.releasing import release
 
 
@@ -36,7 +37,7 @@ def run(options: argparse.Namespace) -> int:
     if earlier:
         print(
             f"This bundle leaves out {', '.join(earlier)}. Students who have those keep them, "
-            "but name them too if newcomers or `lockedlab check` are to have them."
+            f"but name them too if newcomers or `{PROGRAM} check` are to have them."
         )
     print(f"Give students this file: {path}")
     return 0

@@ -8,6 +8,7 @@ from lockedlab.commands.options import add_class
 from lockedlab.errors import UserError
 from lockedlab.grading.classfolder import ClassFolder
 from lockedlab.grading.stock import import_nbgrader
+from lockedlab.invocation import command_line
 
 PAGE = "formgrader/gradebook"
 
@@ -22,7 +23,7 @@ def run(options: argparse.Namespace) -> int:
     if not folder.gradebook.is_file():
         raise UserError(
             f"{options.folder} has no gradebook. Check the name, or grade something first: "
-            f"lockedlab grade ID UPLOADS --class {options.folder}"
+            + command_line("grade", "ID", "UPLOADS", "--class", options.folder)
         )
     # nbgrader takes the course and its settings from the working folder.
     os.chdir(folder.root)
@@ -46,7 +47,7 @@ def run(options: argparse.Namespace) -> int:
     welcome = (
         f"Formgrader is open at {server.connection_url}{PAGE}?token={token}\n"
         "Marks and comments are saved as you type. To stop, press Ctrl+C twice.\n"
-        "They reach the feedback pages at the next `lockedlab export` or `lockedlab grade`.\n"
+        "They reach the feedback pages at the next `export` or `grade`.\n"
         "Leave Formgrader's Autograde buttons alone: they run students' code without isolation."
     )
     server.io_loop.add_callback(print, welcome, flush=True)

@@ -1,5 +1,6 @@
 """`lockedlab test`: run the unit tests, the browser tests, and every notebook under nbval."""
 
+import os
 import subprocess
 import sys
 from argparse import ArgumentParser, Namespace
@@ -7,6 +8,7 @@ from importlib.util import find_spec
 
 from lockedlab import materials
 from lockedlab.errors import UserError
+from lockedlab.invocation import VARIABLE
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -23,4 +25,5 @@ def run(args: Namespace) -> int:
         raise UserError("the test tools are not installed. Run `python start.py test` instead.")
     # nbval's cells depend on each other, so each notebook must stay on one worker.
     options = ["--nbval", "--nbval-current-env", "-n", "auto", "--dist", "loadscope"]
+    os.environ.pop(VARIABLE, None)  # the tests expect messages to name `lockedlab`
     return subprocess.call([sys.executable, "-m", "pytest", *options, *args.pytest], cwd=root)

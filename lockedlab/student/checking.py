@@ -16,6 +16,7 @@ from lockedlab.grading import (
     mark_all,
     parse_notebook,
 )
+from lockedlab.invocation import PROGRAM
 from lockedlab.preload import COURSE_MODULES
 from lockedlab.tutor.checks import PASSED
 
@@ -66,7 +67,7 @@ def read_work(path: Path) -> Notebook:
         raise UserError(f"can't read {path}: {error.strerror}. Check the path.") from None
     except Unusable as error:
         cause = str(error).replace("the upload", "the file")
-        raise UserError(f"{path}: {cause}. `lockedlab learn --fresh` gives a new copy.") from None
+        raise UserError(f"{path}: {cause}. `{PROGRAM} learn --fresh` gives a new copy.") from None
 
 
 def assignment_of(path: Path, work: Notebook) -> str:

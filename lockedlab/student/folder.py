@@ -12,6 +12,7 @@ from pathlib import Path
 
 from lockedlab.cells import Notebook, read_notebook, write_notebook
 from lockedlab.errors import UserError
+from lockedlab.invocation import PROGRAM
 from lockedlab.materials import names_in
 from lockedlab.student.copies import student_copy, with_outputs, writing
 from lockedlab.student.manifest import PRIVATE, Delivered, read_manifest, replacing, write_manifest
@@ -47,7 +48,7 @@ def update(folder: Path, materials: Path) -> Changes:
     if folder == materials or any(folder.is_relative_to(materials / part) for part in PARTS):
         raise UserError(
             f"{folder} holds the course's originals. Name a folder of your own: "
-            f"lockedlab learn {DEFAULT_NAME}"
+            f"{PROGRAM} learn {DEFAULT_NAME}"
         )
     record = read_manifest(folder)
     changes = Changes(had_record=record is not None)

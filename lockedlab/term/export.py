@@ -10,6 +10,7 @@ from lockedlab.grading.feedback import write_feedback
 from lockedlab.grading.gradebook import open_gradebook
 from lockedlab.grading.records import load_records
 from lockedlab.grading.sheet import write_sheet
+from lockedlab.invocation import PROGRAM
 from lockedlab.platforms.model import Sheet
 from lockedlab.term.books import close_week
 from lockedlab.term.cohort import Cohort
@@ -55,7 +56,7 @@ def export(
         cohort = Cohort(folder)
         graded = cohort.graded_assignments()
         if not graded or only not in (None, *graded):
-            have = f"It has {', '.join(graded)}." if graded else "Run `lockedlab grade` first."
+            have = f"It has {', '.join(graded)}." if graded else f"Run `{PROGRAM} grade` first."
             raise UserError(f"{folder.root} has no marks{f' for {only}' * bool(only)}. {have}")
         chosen = [only] if only else graded
         targets = [target(cohort, path, sheet, chosen) for path, sheet in sheets.items()]

@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Collection, Sequence
 
 from lockedlab.grading.feedback import number as shown
+from lockedlab.invocation import PROGRAM
 from lockedlab.platforms.model import Column, Sheet
 from lockedlab.platforms.tables import number
 from lockedlab.term.identity import Student
@@ -12,7 +13,7 @@ from lockedlab.term.summary import some
 from lockedlab.term.weeks import Standing, Status, Week
 
 LEFT_ALONE = {
-    Status.UNMARKED: "not filled, with work to mark in `lockedlab review`",
+    Status.UNMARKED: f"not filled, with work to mark in `{PROGRAM} review`",
     Status.PROBLEM: "not filled, until you settle what the report lists",
     Status.MISSING: "not filled, as nothing was handed in",
     Status.EXCUSED: "excused, which this sheet can't say; excuse them on the platform",

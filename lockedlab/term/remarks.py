@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from lockedlab import materials
+from lockedlab.invocation import PROGRAM
 from lockedlab.platforms import canvas, moodle
 from lockedlab.term.judge import Judge
 from lockedlab.term.policy_file import FILE, suggestion
@@ -23,7 +24,7 @@ def remarks(judge: Judge, week: Week) -> Iterator[str]:
     policy, folder = judge.policy, judge.cohort.folder
     yield from judge.slips()
     if judge.cohort.register.sources.get(week.id) != source_digest(folder, week.id):
-        yield f"The source has changed since these marks. Regrade with `lockedlab grade {week.id}`."
+        yield f"The source has changed since these marks. Regrade with `{PROGRAM} grade {week.id}`."
     known = [*folder.assignments(), *materials.assignment_ids(materials.root() / "exercises")]
     for name in (name for name in policy.assignments if name not in known):
         fix = suggestion(name, known, "It will apply once there is one.")

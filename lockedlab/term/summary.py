@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from lockedlab.grading.feedback import number
 from lockedlab.grading.uploads import printable
+from lockedlab.invocation import PROGRAM
 from lockedlab.term.books import Change
 from lockedlab.term.remarks import counted
 from lockedlab.term.weeks import Standing, Status, Week
@@ -30,7 +31,7 @@ def summary(week: Week, changes: Sequence[Change], seconds: float, unchanged: in
         lines.append(f"{counted(len(late), 'was', 'were')} late: {some(late)}.")
     if unmarked := len(week.having(Status.UNMARKED)):
         lines.append(
-            f"{counted(unmarked, 'has', 'have')} work to mark by hand, in `lockedlab review`."
+            f"{counted(unmarked, 'has', 'have')} work to mark by hand, in `{PROGRAM} review`."
         )
     return indented(head, [*lines, *week.notes, *changed(changes)])
 

@@ -11,6 +11,7 @@ from pathlib import Path
 
 from lockedlab import cells, materials
 from lockedlab.cells import Cell
+from lockedlab.invocation import PROGRAM
 from lockedlab.tutor.bars import bar
 from lockedlab.tutor.checks import PASSED
 
@@ -99,7 +100,7 @@ class Progress:
         if week is None:
             return "Every exercise that you have passes its checks. Well done!", ""
         if week.damaged:
-            return f"Next: get a fresh copy, with `lockedlab learn --fresh {week.notebook}`", ""
+            return f"Next: get a fresh copy, with `{PROGRAM} learn --fresh {week.notebook}`", ""
         if not week.done:
             return f"Next: read “{week.title}”, then do its exercises", f"course/{week.id}.ipynb"
         exercise = next(name for name, solved in week.solved.items() if not solved)

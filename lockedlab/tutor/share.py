@@ -10,6 +10,7 @@ from pathlib import Path
 from types import CodeType, ModuleType
 
 from adventure import Game, crc32, solve
+from lockedlab.invocation import command_line
 from lockedlab.tutor import history
 from lockedlab.tutor.capstone import play
 from lockedlab.tutor.capture import captured
@@ -44,10 +45,9 @@ def share_game(filename: str = "my_game.py") -> None:
         raise _refusal(
             f"{filename} can't be written ({error.strerror}). Try another name."
         ) from None
-    quoted = f'"{filename}"' if " " in filename else filename
     print(f"Wrote {filename}. It runs without this notebook. {outcome}")
     print("To send it, right-click it in the file list and choose Download.")
-    print(f"Your friend plays it with: lockedlab play {quoted}")
+    print(f"Your friend plays it with: {command_line('play', filename)}")
 
 
 def _refusal(reason: str) -> NotYet:
