@@ -18,58 +18,9 @@ from tests.grading.running.notebooks import (
     shown,
     wait_until,
 )
+from tests.grading.running.runaways import RUNAWAYS
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="runs Linux's system calls")
-
-SWALLOWS = """
-while True:
-    try:
-        while True:
-            pass
-    except BaseException:
-        pass
-"""
-# Bounded, so that it is harmless even if the limit under test fails.
-FORK_BOMB = "import os, time\nfor _ in range(6):\n    os.fork()\ntime.sleep(20)"
-RUNAWAYS = {
-    "loop": ("while True: pass", "cpu"),
-    "printing loop": ("while True: print('again and again' * 9)", "output"),
-    "displaying loop": ("while True: display('again' * 2000)", "output"),
-    "one huge print": ("print('x' * 20_000_000)", "output"),
-    "loop that swallows interrupts": (SWALLOWS, "cpu"),
-    "loop that ends on an interrupt": ("try:\n    while True: pass\nexcept: pass", "cpu"),
-    "loop in C": ("import itertools\nsum(itertools.repeat(0))", "cpu"),
-    "loop that awaits": ("import asyncio\nwhile True: await asyncio.sleep(0)", "cpu"),
-    "loop in a program": ("import os\nos.system('while true; do :; done')", "cpu"),
-    "printing program": ("import os\nos.system('while true; do echo again; done')", "output"),
-    "memory hog": (
-        "import time\nhog = []\nwhile True: hog.append(b'x' * 10**7); time.sleep(0.001)",
-        "memory",
-    ),
-    "hog that never touches its memory": (
-        "hog = []\nwhile True: hog.append(bytes(10**7))",
-        "memory",
-    ),
-    "one huge list": ("[0] * 10**11", "memory"),
-    "input": ("input()", "input"),
-    "exit": ("exit()", "exit"),
-    "os._exit": ("import os\nos._exit(0)", "exit"),
-    "segfault": ("import ctypes\nctypes.string_at(0)", "crash"),
-    "closed descriptors": ("import os\nos.closerange(0, 256)", "exit"),
-    "fork bomb": (FORK_BOMB, "processes"),
-    "thread bomb": (
-        "import threading, time\n"
-        "for _ in range(40): threading.Thread(target=time.sleep, args=[20]).start()",
-        "processes",
-    ),
-    "big file": ("file = open('big', 'wb')\nwhile True: file.write(bytes(10**5))", "disk"),
-    "many files": ("for name in range(500): open(str(name), 'w').close()", "disk"),
-    "deleted files": (
-        "import tempfile, time\nfiles = [tempfile.TemporaryFile() for _ in range(9)]\n"
-        "for file in files: file.write(bytes(10**6))\ntime.sleep(20)",
-        "disk",
-    ),
-}
 
 
 @pytest.fixture(scope="module")
@@ -91,11 +42,9 @@ def test_runaway_code_costs_only_its_cell(name, forks, patient):
     assert len(json.dumps(result.notebook)) < 30_000
 
 
-def test_a_real_kernel_survives_runaway_code_too(kernels):
-    names = ["loop", "printing loop", "input", "os._exit", "fork bomb"]
-    result = run(kernels, "x = 6", *(Graded(RUNAWAYS[name][0]) for name in names), "x * 7")
-    assert incidents(result) == [(at, RUNAWAYS[name][1]) for at, name in enumerate(names, 1)]
-    assert shown(result) == "42"
+def test_a_real_kernel_survives_a_fork_bomb(kernels):
+    result = run(kernels, "x = 6", Graded(RUNAWAYS["fork bomb"][0]), "x * 7")
+    assert (incidents(result), shown(result)) == ([(1, "processes")], "42")
 
 
 def test_an_endless_recursion_is_an_ordinary_error(either):

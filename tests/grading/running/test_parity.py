@@ -83,7 +83,7 @@ def essence(cell):
         else:
             rest.append(output)
     found = json.dumps([streams.get("stdout"), "stderr" in streams, rest], sort_keys=True)
-    return re.sub(r"0x[0-9a-f]+|[0-9a-f]{32}|\d+\.py", "", found), cell["execution_count"]
+    return re.sub(r"0x[0-9a-fA-F]+|[0-9a-f]{32}|\d+\.py", "", found), cell["execution_count"]
 
 
 def marks(executed):
