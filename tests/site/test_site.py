@@ -113,6 +113,7 @@ def test_a_student_wins_the_lab_passes_an_exercise_comes_back_and_is_graded(visi
     expect(week).to_contain_text("1 of 4")
 
 
+@pytest.mark.slow
 def test_a_loop_outside_a_check_can_be_stopped_and_python_works_again(visit):
     notebook = visit.arrive()
     cell = notebook.panel.locator(".jp-CodeCell").nth(1)
