@@ -7,8 +7,9 @@ import secrets
 from lockedlab.commands.options import add_class
 from lockedlab.errors import UserError
 from lockedlab.grading.classfolder import ClassFolder
-from lockedlab.grading.stock import import_nbgrader
 from lockedlab.invocation import command_line
+from lockedlab.quick_import import import_quickly
+from lockedlab.serving import server_options
 
 PAGE = "formgrader/gradebook"
 
@@ -27,23 +28,13 @@ def run(options: argparse.Namespace) -> int:
         )
     # nbgrader takes the course and its settings from the working folder.
     os.chdir(folder.root)
-    import_nbgrader()
+    import_quickly("nbgrader")
     from jupyter_server.serverapp import ServerApp
 
     token = secrets.token_hex(24)
     server = ServerApp.instance()
-    # These outrank the user's own Jupyter settings, and stay out of the process list.
-    server.initialize(
-        [
-            "--ServerApp.ip=127.0.0.1",
-            f"--IdentityProvider.token={token}",
-            f"--ServerApp.root_dir={folder.root}",
-            f"--ServerApp.open_browser={not options.no_browser}",
-            f"--ServerApp.default_url=/{PAGE}",
-            "--ServerApp.log_level=ERROR",
-            "--ServerApp.allow_root=True",
-        ]
-    )
+    private = server_options(folder.root, token, open_browser=not options.no_browser)
+    server.initialize([*private, f"--ServerApp.default_url=/{PAGE}"])
     welcome = (
         f"Formgrader is open at {server.connection_url}{PAGE}?token={token}\n"
         "Marks and comments are saved as you type. To stop, press Ctrl+C twice.\n"

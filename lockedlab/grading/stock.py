@@ -4,7 +4,6 @@ import contextlib
 import json
 import logging
 import sqlite3
-import sys
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -12,6 +11,7 @@ from typing import Any
 from lockedlab.cells import Notebook
 from lockedlab.errors import UserError
 from lockedlab.grading.classfolder import ClassFolder
+from lockedlab.quick_import import import_quickly
 
 STANDARD_LAYOUT = [
     "directory_structure",
@@ -29,24 +29,9 @@ class Generated:
     ignored: list[str]
 
 
-def import_nbgrader() -> None:
-    """Import nbgrader without jsonschema's optional checker of web addresses.
-
-    No notebook needs that checker, and building its grammar is most of the import's time.
-    """
-    optional = "rfc3987_syntax"
-    modules: dict[str, Any] = sys.modules
-    modules.setdefault(optional, None)
-    try:
-        import nbgrader  # noqa: F401
-    finally:
-        if modules[optional] is None:
-            del modules[optional]
-
-
 def generate(folder: ClassFolder, assignment: str, path: Path) -> Generated:
     """Take the source through the steps of `nbgrader generate_assignment`, as configured."""
-    import_nbgrader()
+    import_quickly("nbgrader")
     import nbformat
     from nbgrader.converters import GenerateAssignment
     from nbgrader.preprocessors import SaveCells
@@ -103,7 +88,7 @@ def create_gradebook(path: Path) -> None:
 
     nbgrader would start `alembic` as a program here, which takes seconds and must be on the PATH.
     """
-    import_nbgrader()
+    import_quickly("nbgrader")
     from alembic.script import ScriptDirectory
     from nbgrader.api import Base
     from nbgrader.dbutil import ALEMBIC_DIR

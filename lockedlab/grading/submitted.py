@@ -7,13 +7,14 @@ from pathlib import Path
 from typing import Any
 
 from lockedlab import cells
-from lockedlab.grading import stock, storage
+from lockedlab.grading import storage
 from lockedlab.grading.assignment import Assignment, notebook_bytes
 from lockedlab.grading.classfolder import ClassFolder
 from lockedlab.grading.identify import Found
 from lockedlab.grading.originals import History
 from lockedlab.grading.reading import MAX_FILE_BYTES, Unusable, parse_notebook, pieces
 from lockedlab.grading.uploads import Upload, UploadedFile, files_in
+from lockedlab.quick_import import import_quickly
 
 TIMESTAMP = "timestamp.txt"
 SECRET = "submission_secret.txt"
@@ -111,7 +112,7 @@ def _read_time(path: Path) -> datetime | None:
     try:
         time = datetime.fromisoformat(text.removesuffix(" UTC"))
     except ValueError:
-        stock.import_nbgrader()
+        import_quickly("nbgrader")
         from nbgrader.utils import parse_utc
 
         try:

@@ -8,6 +8,8 @@ from pathlib import Path
 from typing import Any
 
 from lockedlab.materials import START_PAGE
+from lockedlab.quick_import import import_quickly
+from lockedlab.serving import server_options
 from lockedlab.student.copies import drop_live_widgets
 from lockedlab.student.manifest import PRIVATE, replacing
 
@@ -55,24 +57,19 @@ def serve_to_student(folder: Path, open_browser: bool) -> None:
     """Run JupyterLab on a student's folder until they stop it."""
     os.environ.update(prepare(folder / PRIVATE / "jupyter"))
     # Imported late: it takes seconds, and reads the environment as it loads.
+    import_quickly("jupyterlab.labapp")
     from jupyterlab.labapp import LabApp
 
     token = secrets.token_hex(24)
     page = f"lab/tree/{START_PAGE.as_posix()}"
-    # These outrank a configuration for the whole computer, and stay out of the process list.
     server = LabApp.initialize_server(  # type: ignore[no-untyped-call]
         [
-            "--ServerApp.ip=127.0.0.1",
-            f"--IdentityProvider.token={token}",
-            f"--ServerApp.root_dir={folder}",
-            f"--ServerApp.open_browser={open_browser}",
+            *server_options(folder, token, open_browser),
             f"--LabApp.open_browser={open_browser}",
             f"--LabApp.default_url=/{page}",
             "--LabApp.custom_css=True",
             "--LabApp.extension_manager=readonly",
-            "--ServerApp.log_level=ERROR",
             "--LabApp.log_level=ERROR",
-            "--ServerApp.allow_root=True",  # containers often have no other user
             "--KernelSpecManager.allowed_kernelspecs=python3",
         ]
     )

@@ -7,10 +7,11 @@ import sys
 from contextlib import contextmanager
 
 from lockedlab import cells
-from lockedlab.grading import Settings, stock
+from lockedlab.grading import Settings
 from lockedlab.grading.classfolder import ClassFolder
 from lockedlab.grading.pipeline import grade_class
 from lockedlab.grading.uploads import Upload, UploadedFile
+from lockedlab.quick_import import import_quickly
 from tests.grading import plain
 
 NOTEBOOK = f"{plain.ID}.ipynb"
@@ -56,7 +57,7 @@ class Classroom:
     @contextmanager
     def gradebook(self):
         """The gradebook as nbgrader itself reads it."""
-        stock.import_nbgrader()
+        import_quickly("nbgrader")
         from nbgrader.api import Gradebook
 
         with Gradebook(f"sqlite:///{self.folder.gradebook}") as gradebook:

@@ -5,9 +5,10 @@ import sys
 
 import pytest
 
-from lockedlab.grading import Settings, mark_all, stock
+from lockedlab.grading import Settings, mark_all
 from lockedlab.grading.scoring import automatic_score
 from lockedlab.grading.secrecy import Scrubber
+from lockedlab.quick_import import import_quickly
 from tests.grading import plain
 from tests.grading.plain import HALF, HIDDEN_LINE, RIGHT, answered
 
@@ -97,7 +98,7 @@ def test_credit_above_the_maximum_goes_to_a_person(results):
 
 
 def test_the_scoring_rule_is_nbgraders():
-    stock.import_nbgrader()
+    import_quickly("nbgrader")
     from nbformat import from_dict
     from nbgrader.utils import determine_grade
 

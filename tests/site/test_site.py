@@ -131,6 +131,7 @@ def test_a_loop_outside_a_check_can_be_stopped_and_python_works_again(visit):
     expect(output).to_contain_text("4719")
 
 
+@pytest.mark.slow
 def test_a_rebuilt_site_brings_new_editions_and_loses_no_answer(site, page, tmp_path, monkeypatch):
     host, course = shutil.copytree(site, tmp_path / "host" / "site"), tmp_path / "materials"
     (host / "CNAME").write_text("the instructor's own", encoding="utf-8")

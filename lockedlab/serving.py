@@ -1,0 +1,35 @@
+"""How we start a Jupyter server, be it a student's JupyterLab or an instructor's Formgrader."""
+
+import os
+import socket
+from pathlib import Path
+
+LOOPBACK = "127.0.0.1"
+
+
+def server_options(folder: Path, token: str, open_browser: bool) -> list[str]:
+    """Options for a server in this process.
+
+    They outrank the computer's own Jupyter settings, and stay out of the process list.
+    """
+    options = [
+        f"--ServerApp.ip={LOOPBACK}",
+        f"--IdentityProvider.token={token}",
+        f"--ServerApp.root_dir={folder}",
+        f"--ServerApp.open_browser={open_browser}",
+        "--ServerApp.log_level=ERROR",
+        "--ServerApp.allow_root=True",  # containers often have no other user
+    ]
+    if "JUPYTER_PORT" not in os.environ:
+        options.append(f"--ServerApp.port={_spare_port()}")
+    return options
+
+
+def _spare_port() -> int:
+    """A port of the system's choosing.
+
+    Jupyter settles on the first free port from 8888 seconds before it listens there. Two servers
+    that started together would settle on the same one, and the slower would give up.
+    """
+    with socket.create_server((LOOPBACK, 0)) as probe:
+        return int(probe.getsockname()[1])
