@@ -21,11 +21,11 @@ def server_options(folder: Path, token: str, open_browser: bool) -> list[str]:
         "--ServerApp.allow_root=True",  # containers often have no other user
     ]
     if "JUPYTER_PORT" not in os.environ:
-        options.append(f"--ServerApp.port={_spare_port()}")
+        options.append(f"--ServerApp.port={spare_port()}")
     return options
 
 
-def _spare_port() -> int:
+def spare_port() -> int:
     """A port of the system's choosing.
 
     Jupyter settles on the first free port from 8888 seconds before it listens there. Two servers

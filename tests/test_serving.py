@@ -1,9 +1,8 @@
 """The port that `learn` and `review` listen on."""
 
-import socket
 from urllib.parse import urlsplit
 
-from lockedlab.serving import server_options
+from lockedlab.serving import server_options, spare_port
 from tests.browser.jupyterlab import learning
 
 
@@ -14,7 +13,6 @@ def test_servers_that_start_together_do_not_settle_on_one_port(tmp_path, monkeyp
 
 
 def test_a_user_can_fix_the_port(tmp_path):
-    with socket.create_server(("127.0.0.1", 0)) as probe:
-        port = probe.getsockname()[1]
+    port = spare_port()
     with learning(tmp_path / "course", JUPYTER_PORT=str(port)) as lab:
         assert urlsplit(lab.address).port == port
